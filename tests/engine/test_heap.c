@@ -81,6 +81,22 @@ static void every_size_gets_the_least_class_that_holds_it(void **state) {
   destroy_whole(heap);
 }
 
+static void a_rare_size_shares_a_span_only_in_a_small_heap(void **state) {
+  (void)state;
+  rpg_heap *heap = rpg_heap_create(64 * MIB, NULL);
+  rpg_zone *zone = rpg_zone_create(heap);
+  char *first = rpg_alloc(zone, 96);
+  char *rare = rpg_alloc(zone, 64);
+  assert_ptr_equal(rare, first + 96);
+  assert_int_equal(rpg_zone_bytes(zone), 2 * 96);
+  rpg_free(zone, rare, 64);
+  assert_int_equal(rpg_zone_bytes(zone), 96);
+  assert_int_equal(rpg_size_to_free(zone, rpg_alloc(zone, 32)), 32);
+  assert_non_null(rpg_alloc(zone, 5 * MIB));
+  assert_int_equal(rpg_size_to_free(zone, rpg_alloc(zone, 64)), 64);
+  destroy_whole(heap);
+}
+
 static void consecutive_blocks_are_neighbours(void **state) {
   (void)state;
   rpg_heap *heap = rpg_heap_create(64 * MIB, NULL);
@@ -411,6 +427,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_new_heap_is_small_and_aligned),
       cmocka_unit_test(every_size_gets_the_least_class_that_holds_it),
+      cmocka_unit_test(a_rare_size_shares_a_span_only_in_a_small_heap),
       cmocka_unit_test(consecutive_blocks_are_neighbours),
       cmocka_unit_test(a_large_block_resizes_in_place),
       cmocka_unit_test(a_collected_hog_leaves_room_for_every_size),

@@ -1,5 +1,5 @@
 /* The allocator's zones and blocks, and its integrity check.
- * A small block lies in a span of its size class; a large one is a run of pages. */
+ * A small block lies in a span of one size class; a large one is a run of pages. */
 #include "base/heap_layout.h"
 #include "base/hints.h"
 
@@ -53,7 +53,7 @@ static uint32_t span_length(const rpg_bin *bin, size_t block_size, uint32_t shor
                             uint32_t available) {
   uint32_t pages = (uint32_t)(block_size * RPG_SPAN_MAX_BLOCKS / RPG_PAGE_SIZE);
   pages = pages < available ? pages : available;
-  pages = pages < bin->pages / 8 ? pages : bin->pages / 8;
+  pages = pages < bin->pages / 16 ? pages : bin->pages / 16;
   while (pages > shortest && !packs_well(pages, block_size))
     pages--;
   return pages > shortest ? pages : shortest;
@@ -129,13 +129,27 @@ RPG_OUT_OF_LINE static void reopen_span(rpg_zone *zone, rpg_bin *bin, rpg_page f
 
 /* ---- Small blocks ---- */
 
+/* For a bin that has no free block: the class to take one from, or RPG_CLASS_COUNT. In a small heap
+ * most of a rare size's first span would stay empty, so it takes a somewhat larger block. */
+RPG_OUT_OF_LINE static unsigned find_open_bin(rpg_zone *zone, unsigned size_class,
+                                              bool within_limit) {
+  const bool borrows = zone->bins[size_class].pages == 0 && rpg_pages_are_few(zone->heap);
+  const size_t most = borrows ? rpg_class_size(size_class) * 3 / 2 : 0;
+  for (unsigned larger = size_class + 1; larger < RPG_CLASS_COUNT && rpg_class_size(larger) <= most;
+       larger++)
+    if (zone->bins[larger].open)
+      return larger;
+  return open_span(zone, size_class, within_limit) ? size_class : RPG_CLASS_COUNT;
+}
+
 static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
   rpg_heap *heap = zone->heap;
   unsigned size_class = rpg_class_of(size);
+  if (!zone->bins[size_class].open &&
+      (size_class = find_open_bin(zone, size_class, within_limit)) == RPG_CLASS_COUNT)
+    return NULL;
   size_t block_size = rpg_class_size(size_class);
   rpg_bin *bin = &zone->bins[size_class];
-  if (!bin->open && !open_span(zone, size_class, within_limit))
-    return NULL;
   rpg_page first = bin->open;
   uint64_t free_blocks = heap->table[first].free_blocks;
   assert(heap->table[first].size_class == size_class);
@@ -151,17 +165,17 @@ static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
   return block;
 }
 
-static inline void free_small(rpg_zone *zone, void *block, size_t size) {
+static inline void free_small(rpg_zone *zone, void *block) {
   rpg_heap *heap = zone->heap;
-  unsigned size_class = rpg_class_of(size);
-  size_t block_size = rpg_class_size(size_class);
   rpg_page page = rpg_page_of(heap, block);
   rpg_page first = page - heap->table[page].pages_back;
   rpg_run *span = &heap->table[first];
+  unsigned size_class = span->size_class;
+  size_t block_size = rpg_class_size(size_class);
   uint64_t offset = (uint64_t)((char *)block - rpg_page_address(heap, first));
   uint64_t was_free = span->free_blocks;
   assert(span->kind == RPG_RUN_SPAN && span->zone == zone_index(zone));
-  assert(span->size_class == size_class && offset % block_size == 0);
+  assert(offset % block_size == 0);
   assert((was_free >> offset / block_size & 1) == 0);
   span->free_blocks = was_free | (uint64_t)1 << (offset * span->reciprocal >> 32);
   zone->bytes -= block_size;
@@ -215,8 +229,9 @@ static inline void give_back(rpg_zone *zone, void *block, size_t size) {
   if (size)
     (void)*(volatile char *)block;
 #endif
+  assert(size <= rpg_size_to_free(zone, block));
   if (is_small(size))
-    free_small(zone, block, size);
+    free_small(zone, block);
   else
     free_large(zone, block, size);
 }

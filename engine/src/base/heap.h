@@ -66,7 +66,7 @@ void rpg_zone_destroy(rpg_zone *zone);
 /* Whether the headroom allows for its arrays and its small blocks, as it does in a new zone. One
  * that grows only through rpg_try_resize(), or not at all, needs none. */
 void rpg_zone_keep_headroom(rpg_zone *zone, bool keeps);
-/* The bytes in its blocks, each rounded up to its size class. */
+/* The bytes in its blocks, each rounded up to the size class of its span. */
 size_t rpg_zone_bytes(const rpg_zone *zone);
 
 /* Calls `visit` for each of its blocks, with the size of the block's class. */

@@ -174,6 +174,8 @@ static inline void rpg_run_unlink(rpg_run *table, rpg_page *list, rpg_page first
  */
 bool rpg_pages_have_room(rpg_heap *heap, uint32_t added, uint32_t pages);
 
+/* Whether it is a small heap, in which the memory that lies unused matters most. */
+bool rpg_pages_are_few(const rpg_heap *heap);
 /* Whether a small heap would take more of the system's memory to put a run at its top. */
 bool rpg_pages_would_prefault(const rpg_heap *heap, uint32_t pages);
 

@@ -100,6 +100,8 @@ static void trim_extent(rpg_heap *heap, rpg_page end) {
 
 enum { SMALL_HEAP_PAGES = 2 * PAGES_PER_LARGE_PAGE };
 
+bool rpg_pages_are_few(const rpg_heap *heap) { return heap->top <= SMALL_HEAP_PAGES; }
+
 void rpg_heap_note_tick(rpg_heap *heap) { heap->anchor->top_after_tick = heap->dirty_top; }
 
 /* The extent has grown, and its new pages have yet to be written to. */
