@@ -61,7 +61,17 @@ static void arrive(chaos *self, const rpg_saved *exported, size_t count, int ste
   assert_int_equal(arrived.count, count);
 }
 
-/* Up to three entities go to a new world and, as copies, to their own. */
+static void leave(chaos *self, rpg_entity_list party, uint64_t seed, int step) {
+  const uint64_t before = checksum_of(self->world);
+  rpg_saved exported;
+  const rpg_status status = rpg_export_and_despawn(self->world, party, &exported);
+  assert_true(status == RPG_OK || status == RPG_REFUSED_BUSY);
+  assert_int_equal(checksum_of(self->world) == before, status == RPG_REFUSED_BUSY);
+  rpg_saved_free(&exported);
+  expect_sound(self, seed, step);
+}
+
+/* Up to three entities go to a new world and back to their own: as copies, or after leaving it. */
 static void export_and_import(chaos *self, uint64_t seed, int step) {
   rpg_world *world = self->world;
   rpg_entity_list party;
@@ -75,6 +85,8 @@ static void export_and_import(chaos *self, uint64_t seed, int step) {
   rpg_saved exported;
   OK(rpg_export(world, party, &exported));
   assert_int_equal(checksum_of(world), before);
+  if (step % 2 == 0)
+    leave(self, party, seed, step);
 
   chaos other;
   begin(&other, seed);

@@ -355,6 +355,7 @@ static void check_entity_list(checking *checker) {
            "the world lists valid entities, oldest first");
     expect(checker, rpg_entity_numbered(checker->world, entity->number) == entity,
            "an entity's number leads to it");
+    expect(checker, !entity->is_elsewhere, "a valid entity is in no other world");
     number = entity->number;
     scripted += !entity->host_owned;
     check_reference(checker, entity);
