@@ -6,8 +6,7 @@
 #include <string.h>
 
 enum { NAME_SIZE = 128 };
-/* At the memory limit, a tick can also hold three full collections. */
-enum { MOST_SECONDS = 2, MOST_SECONDS_AT_THE_LIMIT = 3 };
+#define MOST_SECONDS 1.3
 
 /* The script prints the name of its case once that is set up, and nothing if it has no more. */
 static void keep_name(void *name, const char *text, size_t length) {
@@ -35,9 +34,8 @@ static bool time_case(int number, const char *filter) {
     const double seconds = is_set_up ? bench_cpu() - start : 0;
     longest = seconds > longest ? seconds : longest;
   }
-  const bool is_full = rpg_world_memory(world).script > def.world.limits.memory / 8 * 7;
   if (name[0] != '\0')
-    bench_figure(name, longest, "s", is_full ? MOST_SECONDS_AT_THE_LIMIT : MOST_SECONDS);
+    bench_figure(name, longest, "s", MOST_SECONDS);
   rpg_runtime_destroy(runtime);
   return name[0] != '\0';
 }

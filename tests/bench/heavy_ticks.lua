@@ -104,7 +104,7 @@ for name, prepare in pairs(cases) do
       rpg.rule("runaway " .. i, { run = function() while true do step() end end })
     end)
     print(name)
-    rpg.tick(6)
+    rpg.tick(12)
     return
   end
 end

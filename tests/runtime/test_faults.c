@@ -104,6 +104,13 @@ static void garbage_is_collected_before_a_buffer_is_refused(void **state) {
   run_cases("tests/runtime/faults/garbage.lua", limits);
 }
 
+static void a_large_heap_is_paid_for(void **state) {
+  (void)state;
+  rpg_limits limits = with_budget(500000);
+  limits.memory = (uint64_t)64 * MIB;
+  run_cases("tests/runtime/faults/large_heaps.lua", limits);
+}
+
 static void wrong_values_are_errors(void **state) {
   (void)state;
   run_cases("tests/runtime/faults/misuse.lua", rpg_default_world_def().limits);
@@ -117,6 +124,7 @@ int main(void) {
       cmocka_unit_test(the_host_sets_each_limit),
       cmocka_unit_test(nothing_outgrows_the_memory_limit),
       cmocka_unit_test(garbage_is_collected_before_a_buffer_is_refused),
+      cmocka_unit_test(a_large_heap_is_paid_for),
       cmocka_unit_test(wrong_values_are_errors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

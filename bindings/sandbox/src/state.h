@@ -49,11 +49,13 @@ enum { RPG_RECENT_PAGES = 256 };
 typedef struct rpg_cache_misses {
   bool is_heap_large;
   uint32_t steps, misses; /* of the latest sample */
+  int short_strings;      /* that there were when it began */
   uint32_t recent_pages[RPG_RECENT_PAGES];
 } rpg_cache_misses;
 
 struct rpg_sandbox_state {
   rpg_registry_keys keys;
+  rpgv_shared_state *lua; /* null until the state has been made */
   /* budget/memory.c */
   uint64_t last_serial;
   unsigned char *stamp_map;

@@ -12,6 +12,8 @@ enum { CONSEQUENCES_PER_LEVEL = 4, CHAIN_LINKS_SHOWN = 8 };
 enum { RATIONED_BUDGET = 10000 };
 /* The headroom beyond the memory limit covers many blocks of this size. */
 enum { SMALL_BLOCK = 64 << 10 };
+/* After its first, the full collections of one call may take as long as so many budgets. */
+enum { BUDGETS_FOR_COLLECTING = 10 };
 /* A hook is refused unless it has this much stack, so that it is not stopped halfway. */
 enum { STACK_PER_HOOK = 16 << 10 };
 
@@ -39,6 +41,14 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
   return rpg_budget_is_blown(&world->calls.budget);
 }
 
+/* What the tick has spent takes up to half of the allowance, so that the two limits do not add up
+ * in full, and overhead still changes nothing unless there is very much of it. */
+static uint64_t allowance_in_use(const rpg_calls *calls) {
+  const rpg_budget *budget = &calls->budget;
+  const uint64_t spent = calls->ticking ? rpg_lesser(rpg_tick_spent(budget), budget->per_tick) : 0;
+  return budget->overhead + spent / 2;
+}
+
 /* Once a tick is past its allowance, it is overloaded, and further overhead goes on the meter, so
  * that cascades and rations end what cannot be put off. A call is not blamed for the tick, unless
  * it is rationed. */
@@ -51,8 +61,9 @@ static void count_overhead_of_tick(rpg_calls *calls, uint64_t work) {
       calls->frame->end += work;
       budget->call_end += work;
     }
-  } else if (budget->overhead + work > allowance) {
+  } else if (allowance_in_use(calls) + work > allowance) {
     budget->surcharge += budget->per_tick;
+    budget->overhead = allowance + 1;
   }
   budget->overhead += work;
 }
@@ -68,6 +79,21 @@ void rpg_charge_overhead(rpg_world *world, uint64_t work, uint64_t callers_share
   frame->overhead += callers_share;
   if (frame->overhead > budget->per_call && !rpg_budget_is_blown(budget))
     budget->meter = budget->call_end + 1;
+}
+
+bool rpg_allow_collection(rpg_world *world, uint64_t cost) {
+  const rpg_budget *budget = &world->calls.budget;
+  rpg_frame *outermost = world->calls.frame;
+  if (outermost == NULL)
+    return true;
+  while (outermost->caller != NULL)
+    outermost = outermost->caller;
+  /* A call that is over its budget has had its time, as if for one more. */
+  const uint64_t earlier = outermost->collections + (uint64_t)rpg_budget_is_blown(budget);
+  if (earlier > 0 && (earlier + 1) * cost / BUDGETS_FOR_COLLECTING > budget->per_call)
+    return false;
+  outermost->collections = (uint8_t)rpg_lesser(outermost->collections + 1U, UINT8_MAX);
+  return true;
 }
 
 uint64_t rpg_call_budget(const rpg_world *world) {
@@ -169,9 +195,10 @@ rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
   world->names->allowance = 0;
   rpg_names_note_growth(world->names);
   /* A full collection is slow, and a tick at the limit asks often. */
-  if (world->host->script.reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick) {
+  const size_t bytes = rpg_zone_bytes(world->script_zone);
+  if (world->host->script.reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick &&
+      rpg_allow_collection(world, bytes / RPG_BYTES_COLLECTED_PER_INSTRUCTION)) {
     calls->reclaimed_this_tick = calls->ticking;
-    const size_t bytes = rpg_zone_bytes(world->script_zone);
     rpg_charge_overhead(world, bytes / RPG_BYTES_COLLECTED_PER_INSTRUCTION, bytes / 1024);
     rpg_reclaim(world);
     if (rpg_heap_admit_block(world->heap, size))

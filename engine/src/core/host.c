@@ -131,7 +131,8 @@ bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *c
   rpg_heap_raise_limit(world->heap);
   const size_t bytes = note(context);
   rpg_heap_restore_limit(world->heap);
-  return rpg_heap_exempt(world->heap, bytes) || rpg_admit(world) == RPG_OK;
+  const bool is_exempt = rpg_heap_exempt(world->heap, bytes);
+  return rpg_admit(world) == RPG_OK || is_exempt; /* collects now what would hold up a tick */
 }
 
 void rpg_host_keep_name(rpg_host *host, rpg_name name) {

@@ -1,6 +1,7 @@
 /* Charging instructions, allocations and collections to the running callback's budget. */
 #include "budget/budget.h"
 
+#include "budget/cache_misses.h"
 #include "budget/sampling.h"
 #include "rpg/reload.h"
 
@@ -17,11 +18,14 @@
 /* Rehashing a table: each new node, and the items of its list part. */
 #define NODE_COST 2
 #define COUNTED_ITEMS_PER_INSTRUCTION 8
+/* While a cycle is in progress, the collector visits an object or a slot for so many new bytes. */
+#define BYTES_PER_COLLECTOR_VISIT 3
+/* A callback pays this part of those visits, so that it may wait for them about as long as a tick
+ * lasts. */
+#define CALLERS_PART_OF_VISITS 6
 /* Refused allocations that one callback can go on from. A script that keeps half of what it makes
  * meets one each time that the room which is left has halved. */
 #define REFUSALS_PER_BUDGET 24
-/* Where one collection takes longer than a whole budget, it can go on from two. */
-#define PERCENT_FOR_A_SLOW_REFUSAL 40
 /* Lua walks all the calls of a full stack several times. */
 #define OVERFLOWS_PER_BUDGET 5
 #define OVERFLOW_SURCHARGE 5000000
@@ -117,6 +121,7 @@ void rpg_charge_overhead_later(lua_State *lua, uint64_t work, uint64_t callers_s
 }
 
 void rpg_budget_open(lua_State *lua) {
+  rpg_sandbox_of(lua)->state->lua = rpgv_thread_of(lua)->shared_state;
   if (luaL_loadstring(lua, "") != LUA_OK)
     lua_error(lua);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &rpg_keys_of(lua)->meter);
@@ -187,11 +192,22 @@ bool rpg_budget_allows_block(const rpg_sandbox *sandbox, int kind, size_t old_si
   return !charge(sandbox, is_too_much ? UINT64_MAX : 0) && !is_too_much;
 }
 
+/* Only strings are so cheap that they can keep the collector going round a large heap. */
+static void charge_collector_steps(const rpg_sandbox *sandbox, size_t new_bytes) {
+  if (!sandbox->state->cache_misses.is_heap_large || !rpgv_is_collecting(sandbox->state->lua))
+    return;
+  const uint64_t visits = new_bytes / BYTES_PER_COLLECTOR_VISIT;
+  const uint64_t of_cycle = collection_cost(sandbox);
+  const uint64_t work = visits < of_cycle ? visits : of_cycle;
+  rpg_charge_overhead(sandbox->world, work, work / CALLERS_PART_OF_VISITS);
+}
+
 /* A long string is made anew each time, unless it is a name, whose string the binding keeps. */
 static void charge_string(const rpg_sandbox *sandbox, size_t size) {
   const size_t length = size - offsetof(rpgv_string, text) - 1;
   if (size >= RPG_HUGE_STRING)
     rpg_count_huge_string(sandbox->state, size, 1);
+  charge_collector_steps(sandbox, size);
   if (length > RPG_MAX_NAME_LENGTH) {
     charge(sandbox, length / RPG_BYTES_COPIED_PER_INSTRUCTION);
     *rpg_tick_surcharge(sandbox->world) += length / FRESH_BYTES_PER_INSTRUCTION;
@@ -217,15 +233,16 @@ void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_si
     const uint64_t cost = overhead_of_block(kind, old_size, size);
     rpg_charge_overhead(sandbox->world, cost + (size - old_size) / FRESH_BYTES_PER_INSTRUCTION,
                         cost);
+    rpg_charge_scattered_work(sandbox, nodes_in(kind, old_size, size) / 2); /* the keys moved */
   }
 }
 
-/* Lua answers a refusal with a full collection. The callback's share has a ceiling, so that running
- * out of memory is reported as that, and only a script that keeps trying runs out of budget. */
-void rpg_budget_charge_refusal(const rpg_sandbox *sandbox) {
+/* The callback's share has a ceiling, so that running out of memory is reported as that, and only a
+ * script that keeps trying runs out of budget. */
+bool rpg_budget_charge_refusal(const rpg_sandbox *sandbox) {
   const uint64_t cost = collection_cost(sandbox);
-  const uint64_t budget = budget_of(sandbox);
-  const uint64_t ceiling =
-      cost > budget ? budget / 100 * PERCENT_FOR_A_SLOW_REFUSAL : budget / REFUSALS_PER_BUDGET;
-  rpg_charge_overhead(sandbox->world, cost, cost < ceiling ? cost : ceiling);
+  const uint64_t ceiling = budget_of(sandbox) / REFUSALS_PER_BUDGET;
+  const bool collects = rpg_allow_collection(sandbox->world, cost);
+  rpg_charge_overhead(sandbox->world, collects ? cost : 0, cost < ceiling ? cost : ceiling);
+  return collects;
 }

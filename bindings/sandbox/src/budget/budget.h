@@ -32,7 +32,8 @@ void rpg_spend_on_collection(lua_State *lua);
  * `kind` is what Lua says of a new block; `old_size` is 0 for one. */
 bool rpg_budget_allows_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size);
 void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size);
-void rpg_budget_charge_refusal(const rpg_sandbox *sandbox);
+/* Lua answers a refusal with a full collection. False if it should not. */
+bool rpg_budget_charge_refusal(const rpg_sandbox *sandbox);
 
 /* Gathers the steps of a loop in C, to pay for them in batches. */
 typedef struct rpg_meter {

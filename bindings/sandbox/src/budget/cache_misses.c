@@ -4,6 +4,8 @@
 enum { CACHED_HEAP = 32 << 20, PAGE_SIZE_BITS = 12 };
 /* In instructions. A call pays less, so that by default it may wait for about a second. */
 enum { MISS_COST = 8, CALLERS_MISS_COST = 1 };
+/* A new short string is compared with its neighbours in Lua's table of them, and moved with them. */
+enum { MISSES_PER_STRING = 5 };
 /* Any loop has moved on to a few other pages since the last sample. */
 enum { USUAL_MISSES = 4 };
 /* Lua's own instructions in one that a budget check counts. */
@@ -29,6 +31,11 @@ void rpg_watch_for_miss(const rpg_sandbox *sandbox, rpgv_indexing indexing) {
     touch(sandbox, slot);
 }
 
+void rpg_charge_scattered_work(const rpg_sandbox *sandbox, uint64_t misses) {
+  if (sandbox->state->cache_misses.is_heap_large)
+    rpg_charge_overhead(sandbox->world, misses * MISS_COST, 0);
+}
+
 void rpg_charge_misses(const rpg_sandbox *sandbox, uint64_t instructions) {
   rpg_cache_misses *self = &sandbox->state->cache_misses;
   if (self->is_heap_large && self->steps > 0) {
@@ -36,6 +43,10 @@ void rpg_charge_misses(const rpg_sandbox *sandbox, uint64_t instructions) {
     const uint64_t misses = seen * instructions * STEPS_PER_INSTRUCTION / self->steps;
     rpg_charge_overhead(sandbox->world, misses * MISS_COST, misses * CALLERS_MISS_COST);
   }
+  const int new_strings = sandbox->state->lua->string_count - self->short_strings;
+  if (new_strings > 0 && (uint64_t)new_strings < instructions) /* or else the main script's */
+    rpg_charge_scattered_work(sandbox, (uint64_t)new_strings * MISSES_PER_STRING);
+  self->short_strings += new_strings;
   self->is_heap_large = rpg_world_memory(sandbox->world).script > CACHED_HEAP;
   self->steps = self->misses = 0;
 }

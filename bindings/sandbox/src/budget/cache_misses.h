@@ -10,6 +10,8 @@
 
 /* For each step of a sample. */
 void rpg_watch_for_miss(const rpg_sandbox *sandbox, rpgv_indexing indexing);
+/* For work in C, which no sample sees. Only the tick pays. */
+void rpg_charge_scattered_work(const rpg_sandbox *sandbox, uint64_t misses);
 /* As a sample begins: charges for the `instructions` since the last one began. */
 void rpg_charge_misses(const rpg_sandbox *sandbox, uint64_t instructions);
 

@@ -118,9 +118,11 @@ static bool should_collect_for_buffer(const rpg_sandbox *sandbox, size_t userdat
 
 /* Lua collects its garbage and asks once more, so two refusals in a row are one collection. */
 static void *refuse(const rpg_sandbox *sandbox) {
-  if (!sandbox->state->may_be_retry)
-    rpg_budget_charge_refusal(sandbox);
-  sandbox->state->may_be_retry = !sandbox->state->may_be_retry;
+  rpg_sandbox_state *state = sandbox->state;
+  const bool collects = state->may_be_retry || rpg_budget_charge_refusal(sandbox);
+  state->may_be_retry = collects && !state->may_be_retry;
+  if (state->lua)
+    rpgv_allow_emergency(state->lua, collects);
   return NULL;
 }
 
@@ -232,7 +234,8 @@ void rpg_make_room_for_block(lua_State *lua, size_t size) {
   const size_t for_box = RPG_SMALL_BUFFER + 2 * sandbox->state->stamp_map_size;
   if (size < SIZE_MAX - for_box && rpg_script_has_room(sandbox->world, size + for_box))
     return;
-  rpg_budget_charge_refusal(sandbox);
+  const bool collects = rpg_budget_charge_refusal(sandbox);
   rpg_spend(lua, 0);
-  lua_gc(lua, LUA_GCCOLLECT);
+  if (collects)
+    lua_gc(lua, LUA_GCCOLLECT);
 }

@@ -251,6 +251,16 @@ static bool has_known_colours(lua_State *lua) {
   return was_black && !rpgv_is_black(table);
 }
 
+static bool has_known_collector(lua_State *lua) {
+  const rpgv_shared_state *shared = rpgv_thread_of(lua)->shared_state;
+  lua_gc(lua, LUA_GCSTOP);
+  const bool was_stopped = shared->is_collector_stopped != 0;
+  lua_gc(lua, LUA_GCRESTART);
+  lua_gc(lua, LUA_GCCOLLECT);
+  return was_stopped && shared->is_collector_stopped == 0 && !rpgv_is_collecting(shared) &&
+         shared->forbids_emergency == 0;
+}
+
 /* Each test follows a pointer only once the members around it have proved right. */
 bool rpgv_is_known(lua_State *lua, bool guards_order) {
   _Static_assert(sizeof(rpgv_slot) == sizeof(rpgv_value), "a slot's link lies in the padding");
@@ -260,7 +270,7 @@ bool rpgv_is_known(lua_State *lua, bool guards_order) {
                         (guards_order || has_known_negation(lua)) && has_known_opcodes(lua) &&
                         has_known_tables(lua) && has_known_removals(lua) &&
                         has_known_userdata(lua) && has_known_address_hashes(lua) &&
-                        has_known_registry(lua) && has_known_colours(lua);
+                        has_known_registry(lua) && has_known_colours(lua) && has_known_collector(lua);
   lua_settop(lua, top);
   return is_known;
 }

@@ -278,7 +278,22 @@ typedef struct rpgv_shared_state {
   int string_count, string_capacity;
   rpgv_value registry, nil;
   unsigned seed;
+  unsigned char white, collector_phase, collector_mode, forbids_emergency;
+  unsigned char minor_pace, major_pace, is_collector_stopped;
 } rpgv_shared_state;
+
+/* Whether the collector is in a cycle, so that each allocation makes it do some work. */
+static inline bool rpgv_is_collecting(const rpgv_shared_state *shared) {
+  enum { PAUSE = 8 };
+  return shared->collector_phase != PAUSE;
+}
+
+/* Whether Lua is to answer the refusal that it is about to get with a full collection. The collector
+ * forbids that itself while it works, with a 1, which must stay. */
+static inline void rpgv_allow_emergency(rpgv_shared_state *shared, bool is_allowed) {
+  if (shared->forbids_emergency != 1)
+    shared->forbids_emergency = is_allowed ? 0 : 2;
+}
 
 typedef struct rpgv_thread {
   RPGV_HEADER;

@@ -204,6 +204,9 @@ bool rpg_charge(rpg_world *world, uint64_t instructions);
 void rpg_charge_overhead(rpg_world *world, uint64_t work, uint64_t callers_share);
 /* The overhead of a full collection of the scripts' heap. */
 #define RPG_BYTES_COLLECTED_PER_INSTRUCTION 16
+/* Counts a full collection with this overhead, which the memory limit calls for. False if the call
+ * in progress has waited for enough of them, and should be refused its memory instead. */
+bool rpg_allow_collection(rpg_world *world, uint64_t cost);
 /* 0 if nothing is counted. */
 uint64_t rpg_call_budget(const rpg_world *world);
 /* For a world that has none. Callbacks that are running have it from now. */
