@@ -46,6 +46,29 @@ static void inputs_go_by_player_and_come_again_after_a_restore(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void inputs_do_not_pile_up_in_a_game_without_snapshots(void **state) {
+  (void)state;
+  enum { BUFFER_SIZE = 10 << 20, INPUTS = 4000 };
+  char word[4000] = "";
+  memset(word, 'a', sizeof word - 1);
+  void *buffer = test_malloc(BUFFER_SIZE);
+  rpg_world_def def = rpg_default_world_def();
+  def.limits.memory = 2 << 20;
+  OK(rpg_buffer_allocator(buffer, BUFFER_SIZE, &def.allocator));
+  scene self;
+  open_scene_in(&self, def);
+  run_script(&self,
+             "rpg.var('heard', 0); rpg.event('say'); rpg.spawn('hero')\n"
+             "rpg.rule('ears', { on = 'say', run = function(e) e.heard = e.heard + 1 end })");
+  for (int tick = 1; tick <= INPUTS; tick++) {
+    add_word(&self, tick, 0, word);
+    run_ticks(&self, 1);
+  }
+  assert_int_equal(value_of(&self, 1, "heard"), RPG_INT(INPUTS));
+  rpg_runtime_destroy(self.runtime);
+  test_free(buffer);
+}
+
 static void a_load_that_goes_back_abandons_inputs_until_a_restore_undoes_it(void **state) {
   (void)state;
   scene self;
@@ -275,6 +298,7 @@ static void a_host_function_that_oversteps_is_a_script_error(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(inputs_go_by_player_and_come_again_after_a_restore),
+      cmocka_unit_test(inputs_do_not_pile_up_in_a_game_without_snapshots),
       cmocka_unit_test(a_load_that_goes_back_abandons_inputs_until_a_restore_undoes_it),
       cmocka_unit_test(a_reset_abandons_inputs_and_a_load_that_goes_forward_keeps_them),
       cmocka_unit_test(a_scheduled_load_happens_once),

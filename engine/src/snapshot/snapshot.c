@@ -33,6 +33,8 @@ static void remember_image(rpg_host *host, rpg_image *image) {
   host->latest_image = image;
 }
 
+bool rpg_has_taken_snapshot(const rpg_world *world) { return world->host->latest_image != NULL; }
+
 /* ---- Bringing stats up to date ---- */
 
 /* Views work motions out for themselves, so that taking a snapshot writes to none of their pages.

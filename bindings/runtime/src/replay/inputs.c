@@ -256,10 +256,19 @@ rpg_status rpg_runtime_forget_inputs(rpg_runtime *runtime, int64_t last_tick) {
   return status;
 }
 
+/* Only a snapshot leads back to a past tick. Waiting for half of the schedule keeps the cost of
+ * moving the rest in step with what is freed. */
+static void forget_unreachable(rpg_runtime *runtime) {
+  const size_t past = place_after(runtime, rpg_now(runtime->world), UINT32_MAX);
+  if (!rpg_has_taken_snapshot(runtime->world) && past >= runtime->replay.scheduled_count / 2)
+    drop(&runtime->replay, 0, past);
+}
+
 void rpg_inputs_apply_due(rpg_runtime *runtime) {
   const rpg_replay_state *replay = &runtime->replay;
   if (replay->scheduled_count == 0)
     return;
+  forget_unreachable(runtime);
   int64_t tick = rpg_now(runtime->world) + 1;
   uint64_t era = rpg_clock_rewinds(runtime->world);
   size_t end = place_after(runtime, tick, UINT32_MAX);

@@ -25,6 +25,7 @@ bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *c
 
 /* While `*is_busy`, a script is on the C stack, so snapshots are refused. The pointer is kept. */
 void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy);
+bool rpg_has_taken_snapshot(const rpg_world *world);
 
 /* ---- The C stack ---- */
 
