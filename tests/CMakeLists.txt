@@ -181,20 +181,26 @@ add_subdirectory(surface)
 
 # ---- libFuzzer targets: fuzz/ ----
 
+# Without libFuzzer, each is a test that plays its seeds.
 rpg_add_support(fuzz fuzz ${runtime_libraries})
 rpg_find_names(names fuzz fuzz c)
 foreach(name IN LISTS names)
   set(target fuzz_${name})
-  if(RPG_FUZZ)
-    add_executable(${target} fuzz/${target}.c)
-    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
-  else()
-    # Compiled all the same, so that a change of the API cannot break one unnoticed.
-    add_library(${target} OBJECT fuzz/${target}.c)
-  endif()
+  add_executable(${target} fuzz/${target}.c)
   rpg_configure_target(${target})
   target_link_libraries(${target} PRIVATE fuzz_support)
+  if(RPG_FUZZ)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${target} PRIVATE fuzz/replay/main.c)
+    file(GLOB seeds CONFIGURE_DEPENDS fuzz/seeds/${name}/*)
+    rpg_add_test(fuzz.${name} ${target} ${seeds})
+  endif()
 endforeach()
+if(RPG_FUZZ)
+  # Tracing comparisons helps the parsers above the engine. Within it, it takes half the time.
+  target_compile_options(rpg_engine PRIVATE -fno-sanitize-coverage=trace-cmp)
+endif()
 target_sources(fuzz_api PRIVATE engine/chaos.c engine/chaos_content.c)
 target_include_directories(fuzz_sheet PRIVATE $<TARGET_PROPERTY:rpg_sheets,INCLUDE_DIRECTORIES>)
 target_include_directories(fuzz_budget_checks PRIVATE
