@@ -11,7 +11,7 @@ end
 
 local function within_budget(action)
   local is_done = false
-  rpg.rule("work", { run = function()
+  rpg.rule("work " .. rpg.now(), { run = function()
     action()
     is_done = true
   end })
@@ -225,6 +225,72 @@ function TestGrowth.test_many_items_that_modify_one_stat()
     end)
   end)
   lu.assertAlmostEquals(hero.attack, 2 * SIZE * 1.0001 ^ 1500, 0.01)
+end
+
+--- Adds the modifiers that `make(i)` gives one by one, calls `between(hero, i)` for each, and removes them.
+--- Each must add 1 to "attack" in a read with `query`.
+local function each_adds_one(make, query, between)
+  local hero, handles = rpg.spawn("hero"), {}
+  for _, action in ipairs({
+    function(i)
+      handles[i] = hero:modify(make(i))
+      assert(hero:get("attack", query) == 10 + i)
+    end,
+    function(i) between(hero, i) end,
+    function(i)
+      handles[i]:remove()
+      assert(hero:get("attack", query) == 10 + SIZE - i)
+    end,
+  }) do
+    within_budget(function() times(SIZE, action) end)
+  end
+end
+
+function TestGrowth.test_many_modifiers_that_each_read_a_variable_of_their_own()
+  for _, tag in ipairs({ false, "fire" }) do
+    fixture.world()
+    times(SIZE, function(i) rpg.var("rank" .. i, 1) end)
+    local query = tag and { tags = tag } or nil
+    each_adds_one(function(i) return { "attack", add = "rank" .. i, only = tag or nil } end, query, function(hero, i)
+      hero["rank" .. i] = 3
+      assert(hero:get("attack", query) == 12 + SIZE)
+      hero["rank" .. i] = 1
+    end)
+  end
+end
+
+function TestGrowth.test_many_modifiers_that_each_test_a_stat_of_their_own()
+  times(SIZE, function(i) rpg.stat("skill" .. i, { base = 1 }) end)
+  each_adds_one(function(i) return { "attack", add = 1, when = "skill" .. i .. " > 0" } end, nil, function(hero, i)
+    hero:set_base("skill" .. i, 0)
+    assert(hero.attack == 9 + SIZE)
+    hero:set_base("skill" .. i, 1)
+  end)
+end
+
+function TestGrowth.test_many_modifiers_that_each_rule_out_a_tag_of_their_own()
+  each_adds_one(function(i) return { "attack", add = 1, none_of = "skill." .. i } end, nil, function(hero, i)
+    assert(hero:get("attack", { tags = "skill." .. i }) == 9 + SIZE)
+  end)
+end
+
+function TestGrowth.test_many_slots_of_items_with_local_modifiers()
+  rpg.item("blade", { modifiers = { { "attack", add = 2 }, { "attack", inc = 0.5, scope = "item" } } })
+  local hero = rpg.spawn("hero")
+  within_budget(function()
+    times(SIZE, function(i)
+      hero:equip(rpg.make("blade"), "hand " .. i)
+      assert(hero.attack == 10 + 3 * i)
+    end)
+  end)
+  lu.assertEquals(hero:what_if({ unequip = "hand " .. SIZE }, function() return hero.attack end), 7 + 3 * SIZE)
+  rpg.load(rpg.save())
+  hero = rpg.find("hero")
+  within_budget(function()
+    for i = SIZE, 1, -1 do
+      assert(hero:unequip("hand " .. i) and not hero:unequip("hand " .. i) and hero.attack == 7 + 3 * i)
+    end
+  end)
 end
 
 function TestGrowth.test_many_more_modifiers_of_different_sizes()

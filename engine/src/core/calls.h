@@ -118,9 +118,9 @@ typedef struct rpg_frame {
   struct rpg_frame *caller;
   rpg_call_kind kind;
   bool failed, is_rationed;
-  bool missed_entity; /* it has tried to read `entity`, whose values are gone */
+  bool missed_entity;  /* it has tried to read `entity`, whose values are gone */
   uint8_t collections; /* of the outermost: see rpg_allow_collection() */
-  uint64_t end;       /* of its own budget, on the meter: it moves on by what its callees spend */
+  uint64_t end;        /* of its own budget, on the meter: it moves on by what its callees spend */
   uint64_t overhead;
 } rpg_frame;
 

@@ -222,6 +222,7 @@ struct rpg_world {
   rpg_what_ifs what_ifs;
   rpg_entity_index entity_index;
   rpg_map running_totals;       /* by an entity's slot: sim/stats/running_totals.h */
+  rpg_map gear_by_slot;         /* sim/items/gear.c */
   rpg_age_index effects_by_tag; /* sim/effects/tag_index.h */
   RPG_ARRAY(rpg_team_pair) relations;
 };

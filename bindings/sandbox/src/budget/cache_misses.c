@@ -4,7 +4,8 @@
 enum { CACHED_HEAP = 32 << 20, PAGE_SIZE_BITS = 12 };
 /* In instructions. A call pays less, so that by default it may wait for about a second. */
 enum { MISS_COST = 8, CALLERS_MISS_COST = 1 };
-/* A new short string is compared with its neighbours in Lua's table of them, and moved with them. */
+/* A new short string is compared with its neighbours in Lua's table of them, and moved with them.
+ */
 enum { MISSES_PER_STRING = 5 };
 /* Any loop has moved on to a few other pages since the last sample. */
 enum { USUAL_MISSES = 4 };

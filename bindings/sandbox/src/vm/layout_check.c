@@ -270,7 +270,8 @@ bool rpgv_is_known(lua_State *lua, bool guards_order) {
                         (guards_order || has_known_negation(lua)) && has_known_opcodes(lua) &&
                         has_known_tables(lua) && has_known_removals(lua) &&
                         has_known_userdata(lua) && has_known_address_hashes(lua) &&
-                        has_known_registry(lua) && has_known_colours(lua) && has_known_collector(lua);
+                        has_known_registry(lua) && has_known_colours(lua) &&
+                        has_known_collector(lua);
   lua_settop(lua, top);
   return is_known;
 }

@@ -288,8 +288,8 @@ static inline bool rpgv_is_collecting(const rpgv_shared_state *shared) {
   return shared->collector_phase != PAUSE;
 }
 
-/* Whether Lua is to answer the refusal that it is about to get with a full collection. The collector
- * forbids that itself while it works, with a 1, which must stay. */
+/* Whether Lua is to answer the refusal that it is about to get with a full collection. The
+ * collector forbids that itself while it works, with a 1, which must stay. */
 static inline void rpgv_allow_emergency(rpgv_shared_state *shared, bool is_allowed) {
   if (shared->forbids_emergency != 1)
     shared->forbids_emergency = is_allowed ? 0 : 2;

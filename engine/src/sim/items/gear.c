@@ -6,13 +6,38 @@
 #include "sim/items/item.h"
 #include "sim/stats/settle.h"
 
+/* ---- Slots ----
+ * Gear is found by a walk. What is put on behind many others is also in the world's index, so that
+ * the walk can stop there. A what-if hides gear and leaves the index alone. */
+
+enum { LONGEST_WALK = 32 };
+
+static uint64_t slot_key(const rpg_entity *entity, const rpg_symbol *slot) {
+  return ((uint64_t)entity->object.slot + 1) << 32 | slot->name.index;
+}
+
 rpg_gear *rpg_gear_in(rpg_world *world, const rpg_entity *entity, const rpg_symbol *slot) {
+  uint32_t passed = 0;
   RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
     rpg_charge(world, 1);
     if (gear->slot == slot)
       return gear;
+    if (++passed == LONGEST_WALK && !rpg_in_what_if(world))
+      return rpg_map_get(&world->gear_by_slot, slot_key(entity, slot));
   }
   return NULL;
+}
+
+/* A load also makes gear that has been taken off, whose slot may be in use. */
+static void index_if_far(rpg_world *world, rpg_gear *gear) {
+  const rpg_node *node = rpg_keyed_list_of(gear->owner, RPG_LIST_GEAR).first;
+  for (uint32_t passed = 0; node != NULL && passed < LONGEST_WALK; passed++)
+    node = rpg_node_next(node);
+  if (node != NULL && !rpg_in_what_if(world)) {
+    rpg_map_entry *entry =
+        rpg_map_put(world->zone, &world->gear_by_slot, slot_key(gear->owner, gear->slot));
+    entry->pointer = entry->pointer != NULL ? entry->pointer : gear;
+  }
 }
 
 rpg_status rpg_gear_slot(rpg_world *world, const rpg_item *item, rpg_name wanted,
@@ -44,6 +69,9 @@ static void raise_about(rpg_world *world, rpg_gear *gear, rpg_built_in_event_typ
 
 void rpg_gear_leave_slot(rpg_world *world, rpg_gear *gear) {
   rpg_keyed_list_leave(gear->owner, rpg_key(RPG_LIST_GEAR, 0, 0), &gear->in_owner);
+  rpg_map_entry *entry = rpg_map_find(&world->gear_by_slot, slot_key(gear->owner, gear->slot));
+  if (entry != NULL && entry->pointer == gear)
+    rpg_map_erase(&world->gear_by_slot, entry);
   rpg_object_end(world, &gear->object);
 }
 
@@ -92,6 +120,7 @@ rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
   for (size_t i = 0; i <= item->affix_count; i++)
     gear->has_item_scope |= rpg_item_part(world, item, i)->has_item_scope;
   rpg_keyed_list_join(world, owner, rpg_key(RPG_LIST_GEAR, 0, 0), &gear->in_owner);
+  index_if_far(world, gear);
   return gear;
 }
 

@@ -98,7 +98,9 @@ static void notify_world_readers(rpg_world *world, const rpg_value *value) {
 
 /* For an entity whose cache was shed: its dependencies went with the cells, so any stat may be
  * stale. */
-static void invalidate_all_cells(rpg_entity *entity) {
+static void invalidate_all_cells(rpg_world *world, rpg_entity *entity) {
+  if (entity->has_totals)
+    rpg_totals_note_any_change(world, entity);
   entity->cache_shed = false;
   for (unsigned i = 0; i < entity->cell_count; i++)
     if ((entity->cells[i].flags & RPG_CELL_KNOWN) != 0)
@@ -142,7 +144,7 @@ static RPG_INLINE void notify_channels(rpg_world *world, rpg_entity *entity, rpg
 }
 
 void rpg_invalidate_all(rpg_world *world, rpg_entity *entity) {
-  invalidate_all_cells(entity);
+  invalidate_all_cells(world, entity);
   notify_channels(world, entity, entity->any_interest, true);
   for (uint32_t i = 0; rpg_is_world(entity) && i < world->world_readers.count; i++)
     rpg_invalidate_all(world, world->world_readers.items[i]);
@@ -173,9 +175,14 @@ static RPG_INLINE void spread_one_step(rpg_world *world, rpg_entity *entity, con
   static const rpg_readership ALL = {0, RPG_MAX_VALUES, true, true, true};
   const rpg_readership *readers = value == NULL ? &ALL : &value->readers;
   bool keen_too = readers->has_keen;
+  if (entity->has_totals) {
+    rpg_totals_note_change(world, entity,
+                           value == NULL ? RPG_KEY_OF_EFFECTS
+                                         : rpg_key_of_value(value->definition.index));
+  }
   if (entity->cache_shed && (entity->stat_inputs & bit) != 0) {
     rpg_charge_cache_miss(world, entity->cell_count / 4U);
-    invalidate_all_cells(entity);
+    invalidate_all_cells(world, entity);
     bit = entity->any_interest;
     keen_too = true;
   }

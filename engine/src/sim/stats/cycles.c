@@ -4,6 +4,7 @@
 #include "sim/effects/effect.h"
 #include "sim/stats/cell.h"
 #include "sim/stats/change.h"
+#include "sim/stats/running_totals.h"
 
 typedef struct vertex {
   uint32_t stat; /* its index */
@@ -141,11 +142,53 @@ void rpg_cycles_find(rpg_world *world, rpg_entity *entity) {
   entity->cycles_stale = false;
 }
 
+static bool names_a_stat(const rpg_world *world, const rpg_entity *entity,
+                         const rpg_formula *formula) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++)
+    if (rpg_stat_named(world, entity, formula->inputs[i]) != NULL)
+      return true;
+  return false;
+}
+
+/* A long list is not searched to its end. */
+static bool may_read_a_stat(const rpg_cell *cell) {
+  uint32_t count = 0;
+  RPG_EACH (rpg_modifier, modifier, cell == NULL ? (rpg_list){NULL} : cell->modifiers, node)
+    if (modifier->spec->newest_input != 0 || ++count == RPG_LEAST_FOR_TOTALS)
+      return true;
+  return false;
+}
+
+static bool may_lead_on(const rpg_world *world, const rpg_entity *entity, rpg_value *stat) {
+  bool may = names_a_stat(world, entity, stat->base) || names_a_stat(world, entity, stat->min) ||
+             names_a_stat(world, entity, stat->max) || may_read_a_stat(rpg_cell_of(entity, stat));
+  for (uint32_t i = 0; !may && i < rpg_tags_to_gather(entity, stat); i++)
+    may = may_read_a_stat(rpg_tag_cell(entity, stat->tags->names[i]));
+  return may;
+}
+
+static bool may_lead_back(const rpg_world *world, const rpg_entity *entity,
+                          const rpg_formula *formula) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
+    rpg_value *stat = rpg_stat_named(world, entity, formula->inputs[i]);
+    if (stat != NULL && may_lead_on(world, entity, stat))
+      return true;
+  }
+  return false;
+}
+
+bool rpg_may_be_in_cycle(const rpg_world *world, const rpg_entity *entity,
+                         const rpg_modifier_spec *spec) {
+  return may_lead_back(world, entity, spec->formula) || may_lead_back(world, entity, spec->when);
+}
+
 void rpg_cycles_may_have_changed(rpg_world *world, rpg_entity *entity, rpg_mask inputs) {
   if (inputs == 0 || entity->backward_modifiers == 0)
     return;
   /* A cycle can close through a formula that was never read, where no change would spread. */
   entity->cycles_stale = true;
+  if (entity->has_totals)
+    rpg_totals_note_change(world, entity, RPG_KEY_OF_STATS);
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     if (cell->inputs != 0 && (cell->flags & RPG_CELL_KNOWN) != 0)

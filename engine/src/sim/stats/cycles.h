@@ -10,6 +10,9 @@
 
 #include "sim/stats/modifier.h"
 
+/* For a modifier that is linked. False if none of the stats that it reads is made of another. */
+bool rpg_may_be_in_cycle(const rpg_world *world, const rpg_entity *entity,
+                         const rpg_modifier_spec *spec);
 /* A formula with these inputs has begun or ceased to count towards one of the entity's stats. */
 void rpg_cycles_may_have_changed(rpg_world *world, rpg_entity *entity, rpg_mask inputs);
 void rpg_cycles_find(rpg_world *world, rpg_entity *entity);

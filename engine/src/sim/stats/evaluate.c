@@ -186,19 +186,114 @@ RPG_OUT_OF_LINE static bool gather_subtotal(gathering *self, rpg_modifier_group 
   return subtotal != NULL;
 }
 
-/* Gives how many groups and single modifiers it has visited. */
-static uint64_t gather_groups(gathering *self, const rpg_running_totals *totals, rpg_name tag) {
-  uint64_t count = 0;
-  RPG_EACH (rpg_group_listing, listing, rpg_map_list(&totals->by_tag, rpg_listing_key(tag)), node) {
-    rpg_modifier_group *group = listing->group;
-    if (!rpg_is_first_listing(listing, self->context.situation.tags))
-      continue;
-    const bool is_counted = !group->is_walked && group->members.count >= LEAST_FOR_SUBTOTAL &&
-                            gather_subtotal(self, group);
-    for (uint32_t i = 0; !is_counted && i < group->members.count; i++)
-      gather_one(self, group->members.items[i]);
-    count += is_counted ? LEAST_FOR_SUBTOTAL : group->members.count;
+/* This and those below give how many groups and single modifiers they have visited. */
+static uint64_t gather_group(gathering *self, rpg_modifier_group *group) {
+  if (!group->is_walked && group->members.count >= LEAST_FOR_SUBTOTAL &&
+      gather_subtotal(self, group))
+    return LEAST_FOR_SUBTOTAL;
+  for (uint32_t i = 0; i < group->members.count; i++)
+    gather_one(self, group->members.items[i]);
+  return group->members.count;
+}
+
+/* ---- Gathering them by families (sim/stats/modifier_family.h) ---- */
+
+RPG_OUT_OF_LINE static uint64_t keep_if_steady(const gathering *self, rpg_modifier_group *group) {
+  rpg_world *world = self->context.world;
+  rpg_entity *entity = self->context.entity;
+  const rpg_modifier_filter *filter = rpg_group_spec(group)->filter;
+  if (!rpg_group_is_steady(world, entity, group) ||
+      (filter != NULL &&
+       judge_filter(world, filter, self->context.situation) != RPG_VERDICT_ACTIVE))
+    return 0;
+  rpg_partial_tally own = rpg_empty_partial_tally(group->family->base);
+  own.sums.more = own.more;
+  gathering alone = *self;
+  alone.sums = &own.sums;
+  rpg_evaluator *evaluator = &world->evaluator;
+  const uint32_t first = evaluator->terms.count;
+  const uint64_t visited = gather_group(&alone, group);
+  const uint32_t count = evaluator->terms.count - first;
+  if (!evaluator->postponed && rpg_group_is_steady(world, entity, group))
+    rpg_family_keep(world, entity, group, &own, count ? evaluator->terms.items + first : NULL,
+                    count);
+  evaluator->terms.count = first;
+  return visited;
+}
+
+static uint64_t gather_mores(gathering *self, const rpg_modifier_family *family, int part,
+                             uint32_t at) {
+  if (at >= family->tree.count || family->tree.items[at].total.more[part].count == 0)
+    return 0;
+  const rpg_kept_group *kept = &family->tree.items[at];
+  uint64_t count = kept->own.more[part].count > 0 ? gather_group(self, kept->group) : 0;
+  count += gather_mores(self, family, part, 2 * at + 1);
+  return count + gather_mores(self, family, part, 2 * at + 2);
+}
+
+/* A few `more`s each round the product before them, so their groups are visited after all. */
+static uint64_t gather_tree(gathering *self, rpg_modifier_family *family) {
+  rpg_world *world = self->context.world;
+  const rpg_situation situation = self->context.situation;
+  const rpg_modifier_filter *filter = rpg_family_spec(family)->filter;
+  if (family->tree.count == 0 ||
+      (filter != NULL &&
+       judge_filter(world, &(rpg_modifier_filter){filter->only, filter->any_of, {0}, false},
+                    situation) != RPG_VERDICT_ACTIVE))
+    return 0;
+  uint64_t count = 1;
+  rpg_family_rule_out(world, family, situation.tags, true);
+  const rpg_partial_tally *total = &family->tree.items[0].total;
+  rpg_tally_join(world, self->sums, &total->sums);
+  for (int part = 0; part < RPG_PARTS; part++)
+    if (total->more[part].count >= RPG_LEAST_FOR_PRODUCT)
+      rpg_product_join(&self->sums->more[part], &total->more[part]);
+    else
+      count += gather_mores(self, family, part, 0);
+  rpg_family_rule_out(world, family, situation.tags, false);
+  return count;
+}
+
+/* A what-if writes over cells without a notice, so the tree serves only reads for the cache. */
+static bool may_use_tree(const gathering *self, rpg_modifier_family *family) {
+  rpg_world *world = self->context.world;
+  if (family->group_count < RPG_LEAST_FOR_TREE || rpg_in_what_if(world) ||
+      (world->evaluator.depth == 0 && !self->evaluation->keeps_gathered))
+    return false;
+  const rpg_number base = self->stat->is_boolean ? self->sums->own_base : 0;
+  if (base != family->base && !family->is_being_read) {
+    rpg_family_drop_all(world, family);
+    family->base = base;
   }
+  return base == family->base;
+}
+
+static uint64_t gather_family(gathering *self, rpg_modifier_family *family) {
+  uint64_t count = 0;
+  if (!may_use_tree(self, family)) {
+    RPG_EACH (rpg_modifier_group, group, family->groups, node)
+      count += gather_group(self, group);
+    return count;
+  }
+  const bool is_nested = family->is_being_read;
+  family->is_being_read = true;
+  for (rpg_node *node = is_nested ? NULL : family->unkept_groups.first; node != NULL;) {
+    rpg_modifier_group *group = RPG_CONTAINER(rpg_modifier_group, among_unkept, node);
+    node = rpg_node_next(node);
+    count += keep_if_steady(self, group);
+  }
+  count += gather_tree(self, family);
+  RPG_EACH (rpg_modifier_group, group, family->unkept_groups, among_unkept)
+    count += gather_group(self, group);
+  family->is_being_read = is_nested;
+  return count;
+}
+
+static uint64_t gather_families(gathering *self, const rpg_running_totals *totals, rpg_name tag) {
+  uint64_t count = 0;
+  RPG_EACH (rpg_family_listing, listing, rpg_map_list(&totals->by_tag, rpg_listing_key(tag)), node)
+    if (rpg_is_first_listing(listing, self->context.situation.tags))
+      count += gather_family(self, listing->family);
   return count;
 }
 
@@ -211,10 +306,10 @@ RPG_RARE static bool gather_totals(gathering *self, rpg_list modifiers) {
     return false;
   self->evaluation->inputs |= totals->inputs;
   world->evaluator.met |= totals->filtered_count > 0 ? RPG_MET_FILTER : 0;
-  uint64_t count = gather_groups(self, totals, (rpg_name){0});
+  uint64_t count = gather_families(self, totals, (rpg_name){0});
   const rpg_tags *tags = self->context.situation.tags;
   for (uint32_t i = 0; tags != NULL && i < tags->count; i++)
-    count += gather_groups(self, totals, tags->names[i]);
+    count += gather_families(self, totals, tags->names[i]);
   rpg_charge_cache_miss(world, count);
   self->evaluation->walked += count;
   return true;

@@ -180,11 +180,16 @@ rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
 
 /* ---- Linking ---- */
 
+/* For a modifier that is linked. The closer look pays only where a search would be long. */
+static RPG_INLINE bool may_change_cycles(const rpg_world *world, const rpg_entity *entity,
+                                         const rpg_modifier_spec *spec) {
+  return spec->newest_input != 0 && (entity->backward_modifiers < RPG_LEAST_FOR_TOTALS ||
+                                     rpg_may_be_in_cycle(world, entity, spec));
+}
+
 /* Running totals spare only the search. What is invalidated may not depend on a cache. */
 static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier,
                            bool keeps_cycles) {
-  if (modifier->spec->newest_input == 0)
-    return;
   const bool was_stale = entity->cycles_stale;
   rpg_cycles_may_have_changed(world, entity, modifier->spec->inputs);
   entity->cycles_stale = keeps_cycles ? was_stale : entity->cycles_stale;
@@ -218,8 +223,9 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
     }
     rpg_list_append(&cell->modifiers, &modifier->node);
     entity->backward_modifiers += rpg_modifier_is_backward(modifier);
-    note_structure(world, entity, modifier,
-                   entity->has_totals && rpg_totals_link(world, entity, modifier));
+    const bool keeps_cycles = entity->has_totals && rpg_totals_link(world, entity, modifier);
+    if (may_change_cycles(world, entity, modifier->spec))
+      note_structure(world, entity, modifier, keeps_cycles);
   }
 }
 
@@ -231,10 +237,12 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
       rpg_summed_unlink(cell, modifier);
       continue;
     }
+    const bool changes_cycles = may_change_cycles(world, entity, modifier->spec);
     rpg_list_remove(&cell->modifiers, &modifier->node);
     const rpg_list left = cell->modifiers;
-    note_structure(world, entity, modifier,
-                   entity->has_totals && rpg_totals_unlink(world, entity, modifier));
+    const bool keeps_cycles = entity->has_totals && rpg_totals_unlink(world, entity, modifier);
+    if (changes_cycles)
+      note_structure(world, entity, modifier, keeps_cycles);
     if (entity->has_totals)
       rpg_totals_drop_if_few(world, entity, modifier, left);
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
@@ -247,8 +255,10 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
     const rpg_modifier *modifier = &items_of(links)[i];
     (void)invalidate_target(world, entity, modifier->spec);
     const bool is_summed = links->summed && rpg_can_be_summed(modifier->spec);
-    note_structure(world, entity, modifier,
-                   entity->has_totals && !is_summed && rpg_totals_switch(world, entity, modifier));
+    const bool keeps_cycles =
+        entity->has_totals && !is_summed && rpg_totals_switch(world, entity, modifier);
+    if (may_change_cycles(world, entity, modifier->spec))
+      note_structure(world, entity, modifier, keeps_cycles);
   }
 }
 

@@ -1,7 +1,7 @@
 /* Telling like modifiers, and keeping their subtotals. */
 #include "sim/stats/modifier_group.h"
 
-#include "sim/effects/effect.h"
+#include "sim/items/gear.h"
 #include "sim/stats/tally.h"
 
 #include <assert.h>
@@ -38,17 +38,17 @@ bool rpg_group_inputs_of(const rpg_modifier_spec *spec, rpg_group_inputs *inputs
 
 /* All that like modifiers share, but their filter. */
 typedef struct likeness {
-  uint32_t is_walked, operation, part;
+  uint32_t is_walked, gear, operation, part;
   rpg_group_inputs inputs;
 } likeness;
 
 static likeness likeness_of(const rpg_modifier *modifier) {
   const rpg_modifier_spec *spec = modifier->spec;
   likeness self = {.operation = spec->operation, .part = spec->part};
-  return rpg_modifier_is_local(spec, rpg_modifier_effect(modifier)) ||
-                 !rpg_group_inputs_of(spec, &self.inputs)
-             ? (likeness){.is_walked = true}
-             : self;
+  const rpg_effect *effect = rpg_modifier_effect(modifier);
+  if (rpg_modifier_is_local(spec, effect))
+    return (likeness){.is_walked = true, .gear = rpg_effect_gear(effect)->object.slot};
+  return rpg_group_inputs_of(spec, &self.inputs) ? self : (likeness){.is_walked = true};
 }
 
 static uint64_t mix(uint64_t hash, uint64_t number) {
@@ -61,18 +61,29 @@ static uint64_t mix_names(uint64_t hash, rpg_name_list names) {
   return mix(hash, names.count);
 }
 
+/* A filter's tags; none without one. */
+typedef struct tag_lists {
+  rpg_name_list only, any_of, none_of;
+} tag_lists;
+
+static tag_lists filter_of(const rpg_modifier_spec *spec) {
+  const rpg_modifier_filter *filter = spec->filter;
+  return filter == NULL ? (tag_lists){0}
+                        : (tag_lists){rpg_tags_list(filter->only), filter->any_of, filter->none_of};
+}
+
+uint64_t rpg_family_hash(const rpg_modifier_spec *spec) {
+  const tag_lists filter = filter_of(spec);
+  return mix_names(mix_names(1, filter.only), filter.any_of) | 1;
+}
+
 uint64_t rpg_group_hash(const rpg_modifier *modifier) {
   const likeness self = likeness_of(modifier);
-  uint64_t hash =
-      mix(mix(mix(mix(1, self.is_walked), self.operation), self.part), self.inputs.of_when);
+  uint64_t hash = mix_names(rpg_family_hash(modifier->spec), filter_of(modifier->spec).none_of);
+  hash = mix(mix(mix(mix(hash, self.is_walked), self.gear), self.operation), self.part);
   for (uint32_t i = 0; i < self.inputs.count; i++)
     hash = mix(mix(hash, self.inputs.items[i].source), self.inputs.items[i].index);
-  const rpg_modifier_filter *filter = modifier->spec->filter;
-  if (filter != NULL) {
-    hash = mix_names(hash, rpg_tags_list(filter->only));
-    hash = mix_names(mix_names(hash, filter->any_of), filter->none_of);
-  }
-  return hash | 1;
+  return mix(hash, self.inputs.of_when) | 1;
 }
 
 static bool are_same_names(rpg_name_list a, rpg_name_list b) {
@@ -82,18 +93,21 @@ static bool are_same_names(rpg_name_list a, rpg_name_list b) {
   return are_same;
 }
 
-static bool are_same_filters(const rpg_modifier_filter *a, const rpg_modifier_filter *b) {
-  if (a == NULL || b == NULL)
-    return a == b;
-  return a->only == b->only && are_same_names(a->any_of, b->any_of) &&
-         are_same_names(a->none_of, b->none_of);
+bool rpg_ask_for_same_tags(const rpg_modifier_spec *a, const rpg_modifier_spec *b) {
+  return are_same_names(filter_of(a).only, filter_of(b).only) &&
+         are_same_names(filter_of(a).any_of, filter_of(b).any_of);
+}
+
+static bool have_same_filters(const rpg_modifier_spec *a, const rpg_modifier_spec *b) {
+  return (a->filter == NULL) == (b->filter == NULL) && rpg_ask_for_same_tags(a, b) &&
+         are_same_names(filter_of(a).none_of, filter_of(b).none_of);
 }
 
 bool rpg_group_fits(const rpg_modifier_group *group, const rpg_modifier *modifier) {
   const likeness ours = likeness_of(group->members.items[0]);
   const likeness theirs = likeness_of(modifier);
   return memcmp(&ours, &theirs, sizeof ours) == 0 &&
-         are_same_filters(rpg_group_spec(group)->filter, modifier->spec->filter);
+         have_same_filters(rpg_group_spec(group), modifier->spec);
 }
 
 /* ---- Shares ---- */
@@ -240,7 +254,10 @@ const rpg_subtotal *rpg_group_subtotal(rpg_world *world, rpg_modifier_group *gro
 void rpg_group_add(rpg_world *world, rpg_modifier_group *group, const rpg_modifier *modifier) {
   const uint32_t member = group->members.count;
   RPG_PUSH(world->zone, group->members, modifier);
-  group->is_walked = member == 0 ? likeness_of(modifier).is_walked : group->is_walked;
+  if (member == 0) {
+    group->is_walked = likeness_of(modifier).is_walked;
+    group->is_local = rpg_modifier_is_local(modifier->spec, rpg_modifier_effect(modifier));
+  }
   for (int i = 0; i < RPG_SUBTOTALS && group->subtotals[i] != NULL; i++)
     RPG_PUSH(world->zone, group->subtotals[i]->shares, (rpg_share){.number = RPG_NONE});
   rpg_group_reread(group, member);

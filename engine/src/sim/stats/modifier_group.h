@@ -2,7 +2,8 @@
  *
  * The members of a group have the same operation, part and filter, and their formulas name the same
  * inputs. So a read judges the filter and the cycles once for all of them, and reads each input
- * once. Only the members' own numbers differ: their constants, and their effects' params.
+ * once. Only the members' own numbers differ: their constants, and their effects' params. Those
+ * that are local to an item are grouped by their item and filter instead.
  *
  * A *subtotal* holds each member's share for one set of values of those inputs, and is kept up to
  * date as members come and go. A read looks for the subtotal with the values that it has found, and
@@ -43,19 +44,23 @@ typedef struct rpg_subtotal {
   rpg_product product; /* of `more`s */
 } rpg_subtotal;
 
-/* A group's place under one tag (sim/stats/running_totals.h). */
+/* A kept group's place under one key (sim/stats/modifier_family.h). */
 typedef struct rpg_group_listing {
   rpg_node node;
+  uint64_t key;
   struct rpg_modifier_group *group;
 } rpg_group_listing;
 
 typedef struct rpg_modifier_group {
-  rpg_node node;
+  rpg_node node, among_unkept; /* in its family */
+  struct rpg_modifier_family *family;
   RPG_ARRAY(rpg_group_listing) listings;
   uint64_t hash;
   RPG_ARRAY(const rpg_modifier *) members;
-  /* Its members count one by one: they are local to their items, or read too much. */
-  bool is_walked;
+  uint32_t place;    /* in its family's tree, from 1; 0 unless it is kept */
+  bool is_ruled_out; /* by a tag of the read in progress */
+  bool is_local;
+  bool is_walked; /* its members count one by one: they are local, or read too much */
   rpg_subtotal *subtotals[RPG_SUBTOTALS]; /* the latest used first, then nulls */
 } rpg_modifier_group;
 
@@ -66,6 +71,9 @@ static inline const rpg_modifier_spec *rpg_group_spec(const rpg_modifier_group *
 /* The same for like modifiers, and never 0. */
 uint64_t rpg_group_hash(const rpg_modifier *modifier);
 bool rpg_group_fits(const rpg_modifier_group *group, const rpg_modifier *modifier);
+/* The same two for the tags that modifiers ask for, which make a family. */
+uint64_t rpg_family_hash(const rpg_modifier_spec *spec);
+bool rpg_ask_for_same_tags(const rpg_modifier_spec *a, const rpg_modifier_spec *b);
 /* False if there are too many, or one is neither its entity's, its effect's nor its target's. */
 bool rpg_group_inputs_of(const rpg_modifier_spec *spec, rpg_group_inputs *inputs);
 

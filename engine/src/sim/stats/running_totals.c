@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { LEAST_TO_KEEP = RPG_LEAST_FOR_TOTALS / 4, MOST_BYTES_FOR_A_MODIFIER = 384 };
+enum { LEAST_TO_KEEP = RPG_LEAST_FOR_TOTALS / 4, MOST_BYTES_FOR_A_MODIFIER = 640 };
 
 static const void *target_of(const rpg_modifier *modifier) {
   const rpg_modifier_spec *spec = modifier->spec;
@@ -76,7 +76,7 @@ static bool count_edges_of(rpg_world *world, rpg_running_totals *totals,
   return count_edges(world, totals, spec->formula, false, change) && is_when_shared;
 }
 
-/* ---- Groups ---- */
+/* ---- Families and groups ---- */
 
 /* The last of an `only` is no other's parent, and so not the commonest. */
 static rpg_name_list tags_to_list_under(const rpg_modifier_spec *spec) {
@@ -87,13 +87,36 @@ static rpg_name_list tags_to_list_under(const rpg_modifier_spec *spec) {
   return filter != NULL && filter->any_of.count > 0 ? filter->any_of : (rpg_name_list){&none, 1};
 }
 
-bool rpg_is_first_listing(const rpg_group_listing *listing, const rpg_tags *tags) {
-  rpg_name_list earlier = tags_to_list_under(rpg_group_spec(listing->group));
-  earlier.count = (size_t)(listing - listing->group->listings.items);
+bool rpg_is_first_listing(const rpg_family_listing *listing, const rpg_tags *tags) {
+  rpg_name_list earlier = tags_to_list_under(rpg_family_spec(listing->family));
+  earlier.count = (size_t)(listing - listing->family->listings.items);
   return !rpg_tags_have_any(tags, earlier);
 }
 
-/* A new group takes the place in `groups` of any other with its hash, which only stops growing. */
+/* A new family or group takes the place in its map of any other with its hash, which only stops
+ * growing. */
+static rpg_modifier_family *family_for(rpg_world *world, rpg_running_totals *totals,
+                                       const rpg_modifier_spec *spec) {
+  const uint64_t hash = rpg_family_hash(spec);
+  rpg_modifier_family *family = rpg_map_get(&totals->families, hash);
+  if (family != NULL && rpg_ask_for_same_tags(rpg_family_spec(family), spec))
+    return family;
+  family = rpg_alloc(world->zone, sizeof *family);
+  family->hash = hash;
+  family->kept_by_key = &totals->kept_by_key;
+  rpg_map_put(world->zone, &totals->families, hash)->pointer = family;
+  rpg_list_append(&totals->all_families, &family->node);
+  const rpg_name_list tags = tags_to_list_under(spec);
+  RPG_RESERVE(world->zone, family->listings, tags.count);
+  for (size_t i = 0; i < tags.count; i++) {
+    RPG_PUSH(world->zone, family->listings, (rpg_family_listing){.family = family});
+    rpg_list_append(
+        &rpg_map_put(world->zone, &totals->by_tag, rpg_listing_key(tags.items[i]))->list,
+        &family->listings.items[i].node);
+  }
+  return family;
+}
+
 static rpg_modifier_group *group_for(rpg_world *world, rpg_running_totals *totals,
                                      const rpg_modifier *modifier) {
   const uint64_t hash = rpg_group_hash(modifier);
@@ -102,31 +125,50 @@ static rpg_modifier_group *group_for(rpg_world *world, rpg_running_totals *total
     return group;
   group = rpg_alloc(world->zone, sizeof *group);
   group->hash = hash;
+  group->family = family_for(world, totals, modifier->spec);
   rpg_map_put(world->zone, &totals->groups, hash)->pointer = group;
-  rpg_list_append(&totals->all_groups, &group->node);
-  const rpg_name_list tags = tags_to_list_under(modifier->spec);
-  RPG_RESERVE(world->zone, group->listings, tags.count);
-  for (size_t i = 0; i < tags.count; i++) {
-    RPG_PUSH(world->zone, group->listings, (rpg_group_listing){.group = group});
-    rpg_list_append(
-        &rpg_map_put(world->zone, &totals->by_tag, rpg_listing_key(tags.items[i]))->list,
-        &group->listings.items[i].node);
-  }
+  rpg_list_append(&group->family->groups, &group->node);
+  rpg_list_append(&group->family->unkept_groups, &group->among_unkept);
+  group->family->group_count++;
   totals->filtered_count += modifier->spec->filter != NULL;
   return group;
+}
+
+static void erase_if_there(rpg_map *map, uint64_t hash, const void *ended) {
+  if (rpg_map_get(map, hash) == ended)
+    rpg_map_erase(map, rpg_map_find(map, hash));
+}
+
+/* With any groups that it still has. */
+static void free_family(rpg_world *world, rpg_modifier_family *family) {
+  for (rpg_node *node = family->groups.first; node != NULL;) {
+    rpg_modifier_group *group = RPG_CONTAINER(rpg_modifier_group, node, node);
+    node = rpg_node_next(node);
+    rpg_group_free(world, group);
+  }
+  RPG_ARRAY_FREE(world->zone, family->listings);
+  RPG_ARRAY_FREE(world->zone, family->tree);
+  rpg_free(world->zone, family, sizeof *family);
 }
 
 /* `spec` is that of its last member. */
 static void end_group(rpg_world *world, rpg_running_totals *totals, rpg_modifier_group *group,
                       const rpg_modifier_spec *spec) {
-  if (rpg_map_get(&totals->groups, group->hash) == group)
-    rpg_map_erase(&totals->groups, rpg_map_find(&totals->groups, group->hash));
-  rpg_list_remove(&totals->all_groups, &group->node);
-  const rpg_name_list tags = tags_to_list_under(spec);
-  for (size_t i = 0; i < tags.count; i++)
-    rpg_map_unlist(&totals->by_tag, rpg_listing_key(tags.items[i]), &group->listings.items[i].node);
+  rpg_modifier_family *family = group->family;
+  erase_if_there(&totals->groups, group->hash, group);
+  rpg_list_remove(&family->groups, &group->node);
+  rpg_list_remove(&family->unkept_groups, &group->among_unkept);
   totals->filtered_count -= spec->filter != NULL;
   rpg_group_free(world, group);
+  if (--family->group_count > 0)
+    return;
+  erase_if_there(&totals->families, family->hash, family);
+  rpg_list_remove(&totals->all_families, &family->node);
+  const rpg_name_list tags = tags_to_list_under(spec);
+  for (size_t i = 0; i < tags.count; i++)
+    rpg_map_unlist(&totals->by_tag, rpg_listing_key(tags.items[i]),
+                   &family->listings.items[i].node);
+  free_family(world, family);
 }
 
 static void note_place(rpg_world *world, rpg_running_totals *totals,
@@ -147,6 +189,7 @@ static bool add_to(rpg_world *world, rpg_running_totals *totals, const rpg_modif
       rpg_map_find(&totals->places, (uintptr_t)modifier) != NULL)
     return true;
   rpg_modifier_group *group = group_for(world, totals, modifier);
+  rpg_family_drop(world, group);
   rpg_group_add(world, group, modifier);
   note_place(world, totals, group, group->members.count - 1);
   return count_edges_of(world, totals, modifier->spec, 1);
@@ -160,6 +203,7 @@ static bool remove_from(rpg_world *world, rpg_running_totals *totals,
   rpg_modifier_group *group = group_at(totals, place);
   const uint32_t member = (uint32_t)place->count;
   rpg_map_erase(&totals->places, place);
+  rpg_family_drop(world, group);
   rpg_group_remove(group, member);
   if (member < group->members.count)
     note_place(world, totals, group, member);
@@ -198,8 +242,24 @@ void rpg_totals_reread(rpg_world *world, const rpg_entity *entity, const rpg_mod
   const rpg_running_totals *totals = rpg_totals_of(world, entity, modifier);
   const rpg_map_entry *place =
       totals == NULL ? NULL : rpg_map_find(&totals->places, (uintptr_t)modifier);
-  if (place != NULL)
+  if (place != NULL) {
+    rpg_family_drop(world, group_at(totals, place));
     rpg_group_reread(group_at(totals, place), (uint32_t)place->count);
+  }
+}
+
+/* ---- Notices of change ---- */
+
+void rpg_totals_note_change(rpg_world *world, const rpg_entity *entity, uint64_t key) {
+  for (rpg_running_totals *totals = first_of(world, entity); totals != NULL; totals = totals->next)
+    for (rpg_node *node = NULL; (node = rpg_map_list(&totals->kept_by_key, key).first) != NULL;)
+      rpg_family_drop(world, RPG_CONTAINER(rpg_group_listing, node, node)->group);
+}
+
+void rpg_totals_note_any_change(rpg_world *world, const rpg_entity *entity) {
+  for (rpg_running_totals *totals = first_of(world, entity); totals != NULL; totals = totals->next)
+    RPG_EACH (rpg_modifier_family, family, totals->all_families, node)
+      rpg_family_drop_all(world, family);
 }
 
 /* ---- Starting and dropping ---- */
@@ -229,14 +289,6 @@ void rpg_totals_start(rpg_world *world, rpg_entity *entity, rpg_list modifiers) 
   }
 }
 
-static void free_groups(rpg_world *world, rpg_list groups) {
-  for (rpg_node *node = groups.first; node != NULL;) {
-    rpg_modifier_group *group = RPG_CONTAINER(rpg_modifier_group, node, node);
-    node = rpg_node_next(node);
-    rpg_group_free(world, group);
-  }
-}
-
 static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *totals) {
   assert(world->evaluator.depth == 0);
   rpg_map_entry *entry = rpg_map_find(&world->running_totals, entity->object.slot);
@@ -250,7 +302,13 @@ static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *total
     rpg_map_erase(&world->running_totals, entry);
     entity->has_totals = false;
   }
-  free_groups(world, totals->all_groups);
+  for (rpg_node *node = totals->all_families.first; node != NULL;) {
+    rpg_modifier_family *family = RPG_CONTAINER(rpg_modifier_family, node, node);
+    node = rpg_node_next(node);
+    free_family(world, family);
+  }
+  rpg_map_free(world->zone, &totals->families);
+  rpg_map_free(world->zone, &totals->kept_by_key);
   rpg_map_free(world->zone, &totals->groups);
   rpg_map_free(world->zone, &totals->by_tag);
   rpg_map_free(world->zone, &totals->places);
