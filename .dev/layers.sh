@@ -9,7 +9,7 @@ layers=(
   ". engine bindings"
   "engine/src base formula core sim world host save snapshot reload"
   "bindings sandbox lua sheets runtime rpgrun js"
-  "bindings/lua/src base api calls content places persist reload module.c"
+  "bindings/lua/src base api calls content places persist reload attached module.c"
 )
 # Libraries see one another through include/ alone, but for this "LIBRARY FOLDER".
 shared_internals="bindings/lua bindings/sandbox/src/vm"

@@ -2,18 +2,7 @@
 local lu = require "luaunit"
 local rpg = require "rpg"
 local fixture = require "fixture"
-
---- Runs a script in another process, and gives its output and standard error.
-local function in_new_interpreter(script)
-  local path = os.tmpname()
-  assert(io.open(path, "w")):write(("package.cpath = %q\n"):format(package.cpath), script):close()
-  local process = assert(io.popen(("'%s' '%s' 2>&1"):format(arg[-1], path)))
-  local output = process:read("a")
-  local succeeded = process:close()
-  os.remove(path)
-  lu.assertTrue(succeeded, output)
-  return output
-end
+local in_new_interpreter = require("processes").run_script
 
 TestGuest = {}
 

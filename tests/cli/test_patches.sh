@@ -119,6 +119,16 @@ run 1 namesakes.lua --seconds 2 --save namesakes.json
 run 0 namesakes.lua --load namesakes.json --seconds 3 --checksum
 prints "$unbroken"
 
+# A watcher that the main script made in play comes with its variables, in a process that has not made it.
+write late.lua 'local changes, e = 0, rpg.spawn("e")' \
+  'rpg.rule("walk", { each = true, loop = true, run = function(walker) walker.x = walker.x + 1 end })' \
+  'if arg[1] then rpg.tick(); e:watch("x", function() changes = changes + 1; print(changes) end) end'
+run 0 late.lua new --ticks 5 --checksum
+unbroken=$(output | tail -n 3)
+run 0 late.lua new --ticks 3 --save late.json
+run 0 late.lua --load late.json --ticks 2 --checksum
+prints "$unbroken"
+
 # An item in a bag is checked like a worn one.
 run 0 -e 'rpg.item("axe", { slot = "hand" }); rpg.affix("Keen", {})
   rpg.spawn("hero").data.bag = { rpg.make("axe", { affixes = { "Keen" } }) }

@@ -145,6 +145,47 @@ static void scripts_can_save_and_load(void **state) {
             "assert(e.x == 2 and e.data.friends[1] == e and rpg.checksum() == checksum)");
 }
 
+static int tick_from_c(lua_State *lua) {
+  assert_int_equal(rpg_tick(rpg_attached_world(lua)), RPG_OK);
+  return 0;
+}
+
+static void a_tick_from_c_ends_the_loading_of_a_script_that_is_still_running(void **state) {
+  host *game = *state;
+  luaL_requiref(game->lua, "rpg", luaopen_rpg, true);
+  lua_register(game->lua, "frame", tick_from_c);
+  run(game, "local beats = 0\n"
+            "rpg.rule('heart', { loop = true, run = function() beats = beats + 1 end })\n"
+            "frame(); frame()\n"
+            "assert(rpg.save():find('beats') and beats == 2)");
+}
+
+/* Each allocation of Lua's fails in turn. */
+static void a_load_is_done_whole_or_memory_is_out(void **state) {
+  host *game = *state;
+  luaL_requiref(game->lua, "rpg", luaopen_rpg, true);
+  run(game,
+      "local bag = { sword = 1, shield = 2 }\n"
+      "rpg.rule('r', { run = function()\n"
+      "  for name in pairs(bag) do Last, bag[name] = name, { name }; rpg.wait() end\n"
+      "end })\n"
+      "rpg.tick(); local save, saved = rpg.save(), rpg.checksum()\n"
+      "rpg.tick(); local later = rpg.checksum()\n"
+      "function load_game() rpg.load(save) end\n"
+      "function check(has_loaded) assert(rpg.checksum() == (has_loaded and saved or later)) end");
+  int result = LUA_ERRMEM;
+  long failures = 0;
+  for (; result != LUA_OK; failures++) {
+    lua_settop(game->lua, 0);
+    lua_getglobal(game->lua, "load_game");
+    game->allocations_left = failures;
+    result = lua_pcall(game->lua, 0, 0, 0);
+    game->allocations_left = -1;
+    run(game, result == LUA_OK ? "check(true)" : "check(false)");
+  }
+  assert_true(failures > 20);
+}
+
 static void the_hosts_own_loaders_stay(void **state) {
   host *game = *state;
   run(game, "package.preload['rpg.loot'] = function() return 'mine' end");
@@ -190,6 +231,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(c_and_lua_share_one_world),
       TEST(scripts_can_save_and_load),
+      TEST(a_tick_from_c_ends_the_loading_of_a_script_that_is_still_running),
+      TEST(a_load_is_done_whole_or_memory_is_out),
       TEST(the_hosts_own_loaders_stay),
       TEST(a_sheet_is_read_whole_or_memory_is_out),
       TEST(what_only_a_host_has_cannot_be_saved),

@@ -6,6 +6,7 @@
 #include "rpg/attached.h"
 
 #include <lauxlib.h>
+#include <lualib.h>
 
 #ifndef __ELF__
 int main(void) { return 77; }
@@ -13,7 +14,7 @@ int main(void) { return 77; }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,cppcoreguidelines-avoid-non-const-global-*) */
 static lua_Number version = LUA_VERSION_NUM;
-static bool hides_finalizers;
+static bool hides_finalizers, has_other_collector;
 
 lua_Number __wrap_lua_version(lua_State *lua);
 lua_Number __wrap_lua_version(lua_State *lua) {
@@ -32,6 +33,8 @@ int __wrap_lua_gc(lua_State *lua, int option, ...) {
   for (int i = 0; i < count; i++)
     numbers[i] = va_arg(arguments, int);
   va_end(arguments);
+  if (has_other_collector && option == LUA_GCGEN)
+    return 0;
   const int answer = __real_lua_gc(lua, option, numbers[0], numbers[1], numbers[2]);
   return hides_finalizers && answer < 0 ? 0 : answer;
 }
@@ -63,10 +66,38 @@ static void the_module_refuses_a_lua_that_hides_its_finalizers(void **state) {
   lua_close(lua);
 }
 
+static void a_guest_in_an_unknown_layout_plays_but_refuses_to_save(void **state) {
+  (void)state;
+  lua_State *lua = luaL_newstate();
+  luaL_requiref(lua, LUA_GNAME, luaopen_base, true);
+  luaL_requiref(lua, LUA_LOADLIBNAME, luaopen_package, true);
+  has_other_collector = true;
+  luaL_requiref(lua, "rpg", luaopen_rpg, true);
+  has_other_collector = false;
+  assert_false(luaL_dostring(lua, "rpg.rule('r', { run = function() rpg.wait(); rpg.stop() end })\n"
+                                  "rpg.tick(9); assert(rpg.now() == 2)"));
+  static const char *const calls[] = {"rpg.save()", "rpg.checksum()", "rpg.export(rpg.spawn('e'))",
+                                      "rpg.reload('package')", "rpg.load(...)"};
+  rpg_world *other = NULL;
+  rpg_saved save;
+  OK(rpg_world_create(NULL, &other));
+  OK(rpg_save(other, &save));
+  for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+    assert_int_equal(luaL_loadstring(lua, calls[i]), LUA_OK);
+    lua_pushlstring(lua, save.text, save.size);
+    assert_int_equal(lua_pcall(lua, 1, 0, 0), LUA_ERRRUN);
+    assert_mentions(lua_tostring(lua, -1), "this Lua's data structures are not those of");
+  }
+  rpg_saved_free(&save);
+  OK(rpg_world_destroy(other));
+  lua_close(lua);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_runtime_refuses_the_functions_of_another_lua),
       cmocka_unit_test(the_module_refuses_a_lua_that_hides_its_finalizers),
+      cmocka_unit_test(a_guest_in_an_unknown_layout_plays_but_refuses_to_save),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Random scripts (random_script.lua), saved or reloaded at every tick, must go on unchanged.
  *
- * RPG_SCRIPT_SEEDS says how many to try, and RPG_SCRIPT_FIRST_SEED from where. */
+ * RPG_SCRIPT_SEEDS says how many to try, and RPG_SCRIPT_FIRST_SEED from where. Every fifth
+ * is also tried attached to a host's own Lua state. */
+#include "rpg/attached.h"
 #include "rpg/rpg.h"
 
 #include <lauxlib.h>
@@ -41,17 +43,19 @@ static text joined(const char *first, const char *second) {
 typedef struct trial {
   long seed;
   bool is_module; /* or else the main script */
+  bool is_attached;
   text script, patched;
   text printed[TICKS + 1];
   uint64_t checksums[TICKS + 1];
   rpg_saved saves[TICKS + 1]; /* only after save_every_tick() */
 } trial;
 
-/* A runtime that has run one of a trial's two scripts. */
+/* A runtime, or a Lua state of the host's, that has run one of a trial's two scripts. */
 typedef struct game {
   const trial *trial;
   const text *script;
   rpg_runtime *runtime;
+  lua_State *lua;
   rpg_world *world;
   text printed; /* in the latest tick */
   text logged;
@@ -66,9 +70,10 @@ static void fail_game(const game *self, const char *what, const char *detail) {
   if (self->script == &tried->patched)
     fprintf(stderr, "---- The patched script ----\n%s\n", tried->patched.data);
   fprintf(stderr, "---- The log ----\n%s\n", self->logged.data);
-  fail_msg("seed %ld as %s, tick %d, after %s at tick %d: %s%s", tried->seed,
-           tried->is_module ? "a module" : "the main script", (int)rpg_now(self->world),
-           self->last_break, (int)self->break_tick, what, detail);
+  fail_msg("seed %ld as %s%s, tick %d, after %s at tick %d: %s%s", tried->seed,
+           tried->is_module ? "a module" : "the main script",
+           tried->is_attached ? ", attached" : "", (int)rpg_now(self->world), self->last_break,
+           (int)self->break_tick, what, detail);
 }
 
 static void expect_ok(const game *self, rpg_status status) {
@@ -97,14 +102,9 @@ static rpg_status read_script(void *context, const char *path, rpg_bytes *conten
   return strcmp(path, "scripts/scene.lua") == 0 ? RPG_OK : RPG_ERROR_UNKNOWN;
 }
 
-static void open_game(game *self, const trial *tried, const text *script) {
-  *self = (game){.trial = tried,
-                 .script = script,
-                 .printed = joined("", ""),
-                 .logged = joined("", ""),
-                 .last_break = "the start"};
+static void open_runtime(game *self, rpg_bytes main_script) {
   rpg_runtime_def def = rpg_default_runtime_def();
-  def.world.seed = (uint64_t)tried->seed;
+  def.world.seed = (uint64_t)self->trial->seed;
   def.context = self;
   def.print = keep_printed;
   def.log = keep_logged;
@@ -112,15 +112,55 @@ static void open_game(game *self, const trial *tried, const text *script) {
   assert_int_equal(rpg_runtime_create(&def, &self->runtime), RPG_OK);
   self->world = rpg_runtime_world(self->runtime);
   expect_ok(self, rpg_runtime_add_folder(self->runtime, "scripts"));
-  static const char requiring[] = "require('scene')()";
-  const rpg_bytes main_script = tried->is_module ? (rpg_bytes){requiring, sizeof requiring - 1}
-                                                 : (rpg_bytes){script->data, script->size};
   expect_ok(self, rpg_runtime_start_text(self->runtime, "main.lua", main_script));
+}
+
+static int write_line(lua_State *lua) {
+  size_t length = 0;
+  const char *line = luaL_checklstring(lua, 1, &length);
+  keep_printed(lua_touserdata(lua, lua_upvalueindex(1)), line, length);
+  return 0;
+}
+
+static void run_in_host(game *self, const char *code) {
+  if (luaL_dostring(self->lua, code))
+    fail_game(self, "the host's call failed: ", lua_tostring(self->lua, -1));
+}
+
+static void open_attached(game *self, rpg_bytes main_script) {
+  rpg_world_def def = rpg_default_world_def();
+  def.seed = (uint64_t)self->trial->seed;
+  self->lua = luaL_newstate();
+  luaL_openlibs(self->lua);
+  assert_int_equal(rpg_attached_create(self->lua, &def), RPG_OK);
+  self->world = rpg_attached_world(self->lua);
+  rpg_set_log(self->world, keep_logged, self);
+  assert_int_equal(luaL_loadfile(self->lua, "tests/runtime/random_script_host.lua"), LUA_OK);
+  lua_pushlightuserdata(self->lua, self);
+  lua_pushcclosure(self->lua, write_line, 1);
+  lua_pushstring(self->lua, self->script->data);
+  lua_call(self->lua, 2, 0);
+  run_in_host(self, main_script.data);
+}
+
+static void open_game(game *self, const trial *tried, const text *script) {
+  static const char requiring[] = "require('scene')()";
+  *self = (game){.trial = tried,
+                 .script = script,
+                 .printed = joined("", ""),
+                 .logged = joined("", ""),
+                 .last_break = "the start"};
+  (tried->is_attached ? open_attached : open_runtime)(
+      self, tried->is_module ? (rpg_bytes){requiring, sizeof requiring - 1}
+                             : (rpg_bytes){script->data, script->size});
 }
 
 static void close_game(game *self) {
   expect_ok(self, rpg_world_check(self->world));
-  rpg_runtime_destroy(self->runtime);
+  if (self->lua)
+    lua_close(self->lua);
+  else
+    rpg_runtime_destroy(self->runtime);
   free(self->printed.data);
   free(self->logged.data);
 }
@@ -139,7 +179,7 @@ static void expect_same_checksum(const game *self) {
 static void run_tick(game *self) {
   self->printed.size = 0;
   self->printed.data[0] = '\0';
-  expect_ok(self, rpg_runtime_tick(self->runtime));
+  expect_ok(self, self->lua ? rpg_tick(self->world) : rpg_runtime_tick(self->runtime));
 }
 
 static void expect_same_output_until(game *self, int64_t last_tick) {
@@ -177,8 +217,7 @@ static void generate(trial *self) {
   lua_close(lua);
 }
 
-static void open_trial(trial *self, long seed, bool is_module) {
-  *self = (trial){.seed = seed, .is_module = is_module};
+static void open_trial(trial *self) {
   generate(self);
   game unbroken;
   open_game(&unbroken, self, &self->script);
@@ -227,10 +266,12 @@ static void try_seeds(void (*check)(trial *), bool needs_module) {
   const long count = setting("RPG_SCRIPT_SEEDS", DEFAULT_SEEDS);
   assert_true(count > 0);
   for (long seed = first; seed < first + count; seed++) {
-    trial tried;
-    open_trial(&tried, seed, needs_module || seed % 2 == 0);
-    check(&tried);
-    close_trial(&tried);
+    for (int is_attached = 0; is_attached <= (seed % 5 == 0); is_attached++) {
+      trial tried = {seed, needs_module || seed % 2 == 0, .is_attached = is_attached};
+      open_trial(&tried);
+      check(&tried);
+      close_trial(&tried);
+    }
   }
 }
 
@@ -275,7 +316,10 @@ static void reload(trial *self) {
   for (int tick = 0; tick < TICKS; tick++) {
     player.last_break = "a reload";
     player.break_tick = tick;
-    expect_ok(&player, rpg_runtime_reload(player.runtime, "scene"));
+    if (player.lua)
+      run_in_host(&player, "rpg.reload('scene')");
+    else
+      expect_ok(&player, rpg_runtime_reload(player.runtime, "scene"));
     expect_same_checksum(&player);
     expect_same_output_until(&player, tick + 1);
     expect_same_checksum(&player);

@@ -11,18 +11,23 @@
 #include "calls/runs.h"
 #include "content/loading.h"
 #include "persist/persist.h"
-#include "places/stacks.h"
 #include "reload/migration.h"
 
 enum { OPENING_SLOTS = 2 * LUA_MINSTACK, MODULE_FIELDS = 128 };
 
-static bool owns_callback(void *binding, rpg_callback callback) {
-  return callback.handler == ((const rpgl_binding *)binding)->callback.handler;
+static bool owns_callback(void *context, rpg_callback callback) {
+  const rpgl_binding *binding = context;
+  return callback.handler == binding->callback.handler &&
+         !(binding->guest && binding->guest->is_hosts_watcher(binding, callback.ref));
 }
 
+/* A run that cannot be held has the save refused. */
 static bool can_resume(void *binding, rpg_callback run, uint64_t state) {
-  return owns_callback(binding, run) && rpgl_can_take_stack(binding, rpgl_thread_of(state));
+  (void)state;
+  return owns_callback(binding, run);
 }
+
+static void end_loading(void *binding) { rpgl_end_loading(binding, NULL); }
 
 static void connect_to_engine(rpgl_frame *frame) {
   rpg_script script = rpgl_open_handlers(frame);
@@ -30,15 +35,15 @@ static void connect_to_engine(rpgl_frame *frame) {
   script.prepare_load = rpgl_prepare_load;
   script.load = rpgl_load_script;
   script.end_load = rpgl_end_load;
-  /* In a host's own state, nothing tells the scripts' content from the host's, and Lua's private
-   * layout has not been verified. */
-  if (frame->binding->host.is_sandbox) {
+  script.owns_callback = owns_callback;
+  script.can_resume = can_resume;
+  script.commit_reload = rpgl_commit_reload;
+  script.carry_run = rpgl_carry_run;
+  if (frame->is_sandbox) {
     script.run_places = rpgl_run_places;
     script.attachment_footprint = rpgl_attachment_footprint;
-    script.owns_callback = owns_callback;
-    script.can_resume = can_resume;
-    script.commit_reload = rpgl_commit_reload;
-    script.carry_run = rpgl_carry_run;
+  } else { /* A sandbox's owner says when the main script has loaded. */
+    script.end_loading = end_loading;
   }
   rpg_set_script(frame->world, &script);
 }

@@ -127,6 +127,12 @@ bool rpg_script_has_room(rpg_world *world, size_t size) {
 
 const void *rpg_block_start(const rpg_world *world) { return world->heap; }
 
+void rpg_end_scripts_loading(rpg_world *world) {
+  const rpg_script *script = &world->host->script;
+  if (script->end_loading != NULL)
+    script->end_loading(script->context);
+}
+
 bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *context) {
   rpg_heap_raise_limit(world->heap);
   const size_t bytes = note(context);

@@ -155,6 +155,8 @@ void rpg_release_attachment(rpg_world *world, rpg_handle handle, uint32_t attach
 void rpg_release_callback(rpg_world *world, rpg_callback callback);
 /* False if the script has no way to tell. */
 bool rpg_is_script_callback(rpg_world *world, rpg_callback callback);
+/* Calls the script's `end_loading`, if it has one. */
+void rpg_end_scripts_loading(rpg_world *world);
 void rpg_host_keep_name(rpg_host *host, rpg_name name);
 void rpg_host_release_name(rpg_host *host, rpg_name name);
 bool rpg_host_keeps_name(const rpg_host *host, rpg_name name);

@@ -233,9 +233,11 @@ static void add_keyed_lists(rpg_saving *saving, const rpg_entity *entity) {
 
 /* A watcher's callback can come back only through a script that saves its own state. */
 static void add_watcher(rpg_saving *saving, const rpg_watcher *watcher) {
-  const rpg_world *world = saving->world;
+  rpg_world *world = saving->world;
   if (world->host->script.can_resume != NULL &&
-      rpg_slot_at(&world->objects, watcher->object.slot)->attachment != 0)
+      rpg_slot_at(&world->objects, watcher->object.slot)->attachment != 0 &&
+      (world->host->script.owns_callback == NULL ||
+       rpg_is_script_callback(world, watcher->callback)))
     (void)add(saving, RPG_SAVED_WATCHERS, watcher, watcher->serial);
 }
 

@@ -416,6 +416,7 @@ static void write_exported_ids(rpg_saving *saving) {
 static void write_world(rpg_saving *saving) {
   rpg_world *world = saving->world;
   const bool is_export = rpg_saving_is_export(saving);
+  rpg_end_scripts_loading(world);
   rpg_catalogue_build(saving);
   rpg_put_object(saving, NULL);
   if (!saving->is_checksum) {

@@ -108,6 +108,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
 
 rpg_status rpg_tick(rpg_world *world) {
   RPG_TRY(rpg_need_no_runtime(world));
+  rpg_end_scripts_loading(world);
   return rpg_script_tick(world);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "base/guest.h"
 
 /* Deeper than any options, and shallow enough for the C stack. */
 enum { MAX_DEPTH = 32 };
@@ -115,8 +116,14 @@ static void reserve_name(lua_State *lua) {
   lua_pop(lua, 1);
 }
 
+static void note_running_files(rpgl_frame *frame, bool is_definition) {
+  if (frame->binding->guest)
+    frame->binding->guest->note_running_files(frame, is_definition);
+}
+
 void rpgl_copy_definition(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
+  note_running_files(frame, true);
   luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
   push_definitions_of(frame, frame->function);
   lua_pushvalue(lua, 1);
@@ -138,6 +145,7 @@ int rpgl_end_definition(rpgl_frame *frame, rpg_status status) {
 
 void rpgl_begin_batch(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
+  note_running_files(frame, true);
   luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
   push_definitions_of(frame, frame->function);
   for (lua_Integer i = 1; lua_rawgeti(lua, 1, i) != LUA_TNIL; i++) {
@@ -302,14 +310,15 @@ static void add_unnamed(rpgl_frame *frame, const char *module) {
   if (content->is_tracked && !content->is_incomplete &&
       (module || !rpg_in_callback(frame->world))) {
     luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
-    lua_pushstring(lua, module ? module : "");
+    const bool is_of_module = module && content->is_loading; /* or it has let time pass */
+    lua_pushstring(lua, is_of_module ? module : "");
     rpgv_push(lua, rpgv_of_table(rpgl_subtable(frame, content->unnamed_ref, rpgv_at(lua, -1))));
     const lua_Integer length = (lua_Integer)(lua_rawlen(lua, -1) / 2 * 2);
     for (int i = 1; i <= 2; i++) {
       lua_pushvalue(lua, top - 2 + i);
       lua_rawseti(lua, -2, length + i);
     }
-    content->has_unnamed |= !module;
+    content->has_unnamed |= !is_of_module;
   }
   lua_settop(lua, top - 2);
 }
@@ -321,6 +330,7 @@ void rpgl_note_definition(rpgl_frame *frame, const char *module) {
 }
 
 void rpgl_note_callback(rpgl_frame *frame, int index) {
+  note_running_files(frame, false);
   if (!frame->binding->content.is_loading) { /* A loading ends by walking all callbacks. */
     lua_pushvalue(frame->lua, index);
     lua_pushboolean(frame->lua, false);

@@ -53,7 +53,7 @@ typedef struct rpgl_buffer {
 
 /* What the scripts' files have made: content/content.h. */
 typedef struct rpgl_content_set {
-  bool is_tracked;    /* if not, saves hold no functions, and no variables of scripts */
+  bool is_tracked;    /* Lua's private layout has been verified. If not, there are no saves */
   bool is_incomplete; /* memory ran out while it was noted */
   bool is_loading;    /* what changes now is content, and not state */
   bool has_played;    /* the world has been saved or loaded, which ends the start as a tick does */
@@ -76,10 +76,13 @@ typedef struct rpgl_content_set {
   int late_modules_ref; /* a list of those that were first required in play */
   int spans_ref;        /* a list of the modules' beginnings and ends: content/files.c */
   int undo_ref;         /* during a load: persist/read_content.c */
+  int adopted_ref;      /* during a load: see rpgl_adopt() */
   const char *reloaded_module; /* during a reload */
   int reloaded_ref;            /* during a reload: the new main function */
   int carried_ref; /* during a reload: for a run's thread, the new one or why there is none */
   rpgv_value pcall, xpcall;
+  rpgv_value stock_pairs; /* nil in a sandbox, whose `pairs` forwards its call of `__pairs` */
+  rpgv_table *globals;    /* the scripts' */
 } rpgl_content_set;
 
 typedef struct rpgl_binding {
@@ -134,6 +137,7 @@ typedef struct rpgl_binding {
   bool is_loading_save; /* the ids in use are those of the state that is being built */
   rpgl_buffer effect_ages, loaded_effect_ages; /* api/effects.h */
   rpgl_content_set content;
+  const struct rpgl_guest *guest;           /* base/guest.h; null in a sandbox */
   const rpg_native_closure *const *natives; /* of the host */
 
   int entity_handles_ref;                /* weak, by id */

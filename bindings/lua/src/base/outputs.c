@@ -58,7 +58,7 @@ static int make_fixed_text(lua_State *lua) {
   return 1;
 }
 
-const rpg_native_closure rpgl_fixed_text = {"text", return_upvalue, 1, make_fixed_text};
+const rpg_native_closure rpgl_fixed_text = {"text", return_upvalue, 1, .rebuild = make_fixed_text};
 
 void rpgl_set_tostring(lua_State *lua, const char *text) {
   lua_createtable(lua, 0, 1);
@@ -101,7 +101,7 @@ static int make_view_iterator(lua_State *lua) {
 }
 
 const rpg_native_closure rpgl_view_iterator = {"pairs of a view", next_in_view, 3,
-                                               make_view_iterator};
+                                               .rebuild = make_view_iterator};
 
 /* Upvalues: the binding, the contents. */
 static int view_pairs(lua_State *lua) {

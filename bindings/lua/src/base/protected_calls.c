@@ -218,6 +218,16 @@ static inline bool conclude(rpgl_binding *binding, failure *failed) {
   return false;
 }
 
+bool rpgl_try_undisturbed(rpgl_binding *binding, rpgl_step *step, void *argument) {
+  const bool pauses = binding->host.has_finalizers && lua_gc(binding->spare, LUA_GCISRUNNING) > 0;
+  if (pauses)
+    lua_gc(binding->spare, LUA_GCSTOP);
+  const bool succeeded = rpgl_try(binding, step, argument);
+  if (pauses)
+    lua_gc(binding->spare, LUA_GCRESTART);
+  return succeeded;
+}
+
 bool rpgl_try_and_report(rpgl_binding *binding, rpgl_step *step, void *argument) {
   failure failed;
   start_failure(&failed);

@@ -12,6 +12,8 @@ void rpgl_open_protected_calls(rpgl_frame *frame);
 /* Both run the step on the binding's own thread, and say whether it ended well. The second reports
  * a failure to the engine, as that of the running callback; so it does a blown budget. */
 bool rpgl_try(rpgl_binding *binding, rpgl_step *step, void *argument);
+/* The same for a step that walks tables, which a host's finalizers or weak modes could change. */
+bool rpgl_try_undisturbed(rpgl_binding *binding, rpgl_step *step, void *argument);
 bool rpgl_try_and_report(rpgl_binding *binding, rpgl_step *step, void *argument);
 /* The same for a function and arguments that are all anchored already. An anchor of 0 is nil. */
 bool rpgl_call_and_report(rpgl_binding *binding, const uint32_t *anchors, int count);

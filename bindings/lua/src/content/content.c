@@ -7,6 +7,7 @@
 #include "api/definitions.h"
 #include "base/handles.h"
 #include "base/symbols.h"
+#include "content/files.h"
 #include "vm/stack.h"
 #include "vm/tables.h"
 
@@ -129,7 +130,8 @@ rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address) {
 }
 
 rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value) {
-  const bool can_be = rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION;
+  const bool can_be = rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION ||
+                      (rpgv_type(value) == LUA_TUSERDATA && !frame->is_sandbox);
   return can_be ? rpgl_content_at(frame, value.as.object) : NULL;
 }
 
@@ -154,10 +156,9 @@ static rpgl_content *follow_local(const rpgl_frame *frame, rpgl_path path) {
 
 static rpgl_content *follow_upvalue(const rpgl_frame *frame, rpgl_path path) {
   const rpgv_value function = path.parent->object;
-  const bool has_upvalues =
-      function.tag == RPGV_CLOSURE && !path.parent->upvalue && rpgv_type(path.key) == LUA_TSTRING;
+  const bool has_upvalues = function.tag == RPGV_CLOSURE && !path.parent->upvalue;
   for (int i = 0; has_upvalues && i < function.as.closure->upvalue_count; i++)
-    if (strcmp(function.as.closure->proto->captures[i].name->text, path.key.as.string->text) == 0)
+    if (rpgv_is_same(rpgl_name_of_upvalue(function.as.closure->proto, i + 1), path.key))
       return rpgl_content_at(frame, function.as.closure->upvalues[i]);
   return NULL;
 }
@@ -235,8 +236,19 @@ rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path) {
 
 /* ---- Upvalues ---- */
 
+/* Without its name, a position means the same variable only in the same code. */
+rpgv_value rpgl_name_of_upvalue(const rpgv_proto *proto, int position) {
+  if (!rpgv_is_stripped(proto))
+    return rpgl_value_of_name(proto->captures[position - 1].name);
+  uint64_t hash = (uint64_t)position;
+  for (int pc = 0; pc < proto->code_size; pc++)
+    hash = mix(hash, proto->code[pc]);
+  return rpgv_of_integer((lua_Integer)hash);
+}
+
 bool rpgl_is_implicit_upvalue(const rpgl_frame *frame, const rpgv_closure *closure, int position) {
-  const char *name = closure->proto->captures[position - 1].name->text;
+  const rpgv_proto *proto = closure->proto;
+  const char *name = rpgv_is_stripped(proto) ? "_ENV" : proto->captures[position - 1].name->text;
   const rpgv_value globals = rpgv_of_table(rpgl_table_in_ref(frame, LUA_RIDX_GLOBALS));
   return rpgl_is_sandbox_name(name) ||
          (strcmp(name, "_ENV") == 0 &&
@@ -276,7 +288,8 @@ bool rpgl_is_state_object(const rpgl_frame *frame, rpgv_value value) {
   rpgv_push(frame->lua, value);
   const rpgl_handle *entity = rpgl_to_handle(frame, -1, RPGL_ENTITY);
   lua_pop(frame->lua, 1);
-  return !entity || !RPG_SAME(entity->id, rpg_world_entity(frame->world));
+  return entity ? !RPG_SAME(entity->id, rpg_world_entity(frame->world))
+                : !rpgl_content_of(frame, value);
 }
 
 /* Nil for most tables. */
@@ -327,17 +340,23 @@ bool rpgl_is_state_variable(const rpgl_frame *frame, const rpgl_content *variabl
          rpgl_is_state_object(frame, value);
 }
 
+bool rpgl_is_hosts_field(const rpgl_frame *frame, rpgv_pair field) {
+  return rpgl_is_hosts(frame, field.key) || rpgl_is_hosts(frame, field.value);
+}
+
 size_t rpgl_list_changes(const rpgl_frame *frame, const rpgl_content *table, rpgv_pair *changes) {
   size_t count = 0;
   RPGV_EACH_PAIR (pair, table->object.as.table) {
-    const bool is_state = rpgl_is_state_field(frame, table, pair.at.key);
+    const bool is_state =
+        rpgl_is_state_field(frame, table, pair.at.key) && !rpgl_is_hosts_field(frame, pair.at);
     if (is_state && changes)
       changes[count] = pair.at;
     count += is_state;
   }
   RPGV_EACH_PAIR (pair, table->baseline.as.table) {
     const bool is_removed = rpgv_is_nil(field_of(frame, table->object, pair.at.key)) &&
-                            !rpgl_is_state_object(frame, pair.at.key);
+                            !rpgl_is_state_object(frame, pair.at.key) &&
+                            !rpgl_is_hosts(frame, pair.at.key);
     if (is_removed && changes)
       changes[count] = (rpgv_pair){.key = pair.at.key};
     count += is_removed;
@@ -347,7 +366,8 @@ size_t rpgl_list_changes(const rpgl_frame *frame, const rpgl_content *table, rpg
 
 bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record) {
   if (record->upvalue)
-    return rpgl_is_state_variable(frame, record);
+    return rpgl_is_state_variable(frame, record) &&
+           !rpgl_is_hosts(frame, *rpgl_upvalue_of(record)->value);
   const rpgv_table *table = record->object.as.table;
   if (record->object.tag != RPGV_TABLE || record->baseline.tag != RPGV_TABLE ||
       (!record->holds_state && rpgv_are_identical(table, record->baseline.as.table)))

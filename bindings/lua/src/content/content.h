@@ -8,6 +8,7 @@
 #define RPGL_CONTENT_H
 
 #include "api/transients.h"
+#include "base/guest.h"
 
 /* The last step of a name. */
 typedef enum rpgl_route {
@@ -97,6 +98,8 @@ static inline const rpgv_upvalue *rpgl_upvalue_of(const rpgl_content *variable) 
   return variable->address;
 }
 
+/* The key of a path to it. */
+rpgv_value rpgl_name_of_upvalue(const rpgv_proto *proto, int position);
 /* Whether a closure's upvalue is the same in every process, and so needs no name: the globals, or
  * what the sandbox counts instructions with. */
 bool rpgl_is_implicit_upvalue(const rpgl_frame *frame, const rpgv_closure *closure, int position);
@@ -117,10 +120,12 @@ void rpgl_update_holds_state(const rpgl_frame *frame, rpgl_content *record);
 
 bool rpgl_is_state_field(const rpgl_frame *frame, const rpgl_content *table, rpgv_value key);
 bool rpgl_is_state_variable(const rpgl_frame *frame, const rpgl_content *variable);
-/* Counts the fields that are state, and lists them too unless `changes` is null. One that has been
- * removed has the value nil. */
+/* Whether its key or its value is the host's (base/guest.h). */
+bool rpgl_is_hosts_field(const rpgl_frame *frame, rpgv_pair field);
+/* Counts the fields that a save holds, and lists them too unless `changes` is null. One that has
+ * been removed has the value nil. */
 size_t rpgl_list_changes(const rpgl_frame *frame, const rpgl_content *table, rpgv_pair *changes);
-/* Whether it is a variable or a table with any state. */
+/* Whether it is a variable or a table with anything that a save holds. */
 bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record);
 /* Pushes a copy of the baseline, without the fields whose keys are state. */
 rpgv_table *rpgl_push_unchanged(rpgl_frame *frame, const rpgl_content *table);

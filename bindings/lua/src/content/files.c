@@ -54,11 +54,12 @@ void rpgl_use_file(rpgl_frame *frame, rpgl_file file) {
 /* ---- Who made an object ----
  * The list of spans has three items for each: the first age, the age after the last, and the
  * module. An inner span comes before those around it. Under a module's name is its latest chunk's
- * age. */
+ * age. A host's own Lua state has no ages, so there the list stays empty. */
 
 static lua_Integer age_of(const rpgl_frame *frame, rpgv_value object) {
   rpgv_push(frame->lua, object);
-  const uint64_t age = frame->binding->host.age(frame->lua, -1);
+  const rpg_lua_host *host = &frame->binding->host;
+  const uint64_t age = host->age ? host->age(frame->lua, -1) : 0;
   lua_pop(frame->lua, 1);
   return (lua_Integer)age;
 }
@@ -70,6 +71,8 @@ void rpgl_note_chunk(rpgl_frame *frame, rpgl_file file) {
 
 void rpgl_note_loaded(rpgl_frame *frame, rpgv_value module) {
   lua_State *lua = frame->lua;
+  if (!frame->binding->host.new_age)
+    return;
   rpgl_push_ref(lua, frame->binding->content.spans_ref);
   const lua_Integer length = (lua_Integer)(lua_rawlen(lua, -1) / 3 * 3);
   lua_pushinteger(lua, rpgv_get(lua, rpgv_at(lua, -1).as.table, module).as.integer);
@@ -103,7 +106,9 @@ void rpgl_note_reloaded(const rpgl_frame *frame, rpgl_content *record, rpgv_valu
 }
 
 bool rpgl_was_made_by_module(const rpgl_frame *frame, const rpgl_content *record) {
-  return record->maker != 0 || !rpgv_is_nil(module_of_span(frame, record->object));
+  const rpgl_guest *guest = frame->binding->guest;
+  return record->maker != 0 || (guest ? guest->is_of_module(frame, record)
+                                      : !rpgv_is_nil(module_of_span(frame, record->object)));
 }
 
 bool rpgl_was_made_by(const rpgl_frame *frame, const rpgl_content *record, rpgv_value module) {

@@ -1,6 +1,8 @@
 /* Beginning and ending the loading of files. */
 #include "content/loading.h"
 
+#include <string.h>
+
 #include "api/definitions.h"
 #include "base/handles.h"
 #include "base/protected_calls.h"
@@ -43,6 +45,14 @@ static rpgv_table *state_before(const rpgl_frame *frame, const rpgl_content *rec
   const rpgv_value copy = rpgv_pop(frame->lua);
   lua_pop(frame->lua, 1);
   return rpgv_is_nil(copy) ? NULL : copy.as.table;
+}
+
+void rpgl_add_content_field(rpgl_frame *frame, rpgl_content *table, rpgv_pair field) {
+  rpgv_table *state = frame->binding->content.is_loading ? state_before(frame, table) : NULL;
+  rpgv_set(frame->lua, table->object.as.table, field.key, field.value);
+  rpgv_set(frame->lua, table->baseline.as.table, field.key, field.value);
+  if (state)
+    rpgv_set(frame->lua, state, field.key, field.value);
 }
 
 static rpgl_mark mark_for(const loading *self, rpgl_mark mark, rpgv_value before, rpgv_value now) {
@@ -153,6 +163,14 @@ static void name_library(loading *self) {
   self->naming.oldest = oldest;
 }
 
+static void look_into_callback(loading *self, rpgv_value function) {
+  rpgl_frame *frame = self->naming.frame;
+  const rpgl_guest *guest = frame->binding->guest;
+  rpgl_name_reachable(&self->naming);
+  if (!guest || guest->claim_watcher(frame, function))
+    rpgl_add_work(frame->lua, &self->naming.state, function);
+}
+
 /* The list has a kind and a name for a definition, and a function and false for a callback. */
 static void name_unnamed(loading *self, rpgv_value module) {
   rpgl_frame *frame = self->naming.frame;
@@ -164,7 +182,7 @@ static void name_unnamed(loading *self, rpgv_value module) {
     lua_rawgeti(lua, list, i + 1);
     const rpgl_path path = {RPGL_BY_DEFINITION, .scope = rpgv_at(lua, -2), .key = rpgv_at(lua, -1)};
     if (lua_isfunction(lua, -2)) {
-      rpgl_add_work(lua, &self->naming.state, path.scope);
+      look_into_callback(self, path.scope);
     } else {
       rpgv_table *kind = rpgl_subtable(frame, frame->binding->definitions_ref, path.scope);
       rpgl_name_object(&self->naming, rpgv_get(lua, kind, path.key), path);
@@ -194,7 +212,9 @@ static void look_into_anchors(loading *self) {
     const bool is_handle = rpgv_type(anchored) == LUA_TUSERDATA;
     for (int n = 0; n < (is_handle ? anchored.as.userdata->value_count : 1); n++) {
       const rpgv_value value = is_handle ? anchored.as.userdata->values[n] : anchored;
-      if (rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION)
+      if (is_handle && rpgv_type(value) == LUA_TFUNCTION)
+        look_into_callback(self, value);
+      else if (rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION)
         rpgl_add_work(lua, &self->naming.state, value);
     }
   }
@@ -209,12 +229,15 @@ static loading begin_walk(rpgl_frame *frame, lua_State *thread, bool is_reload) 
   self.naming.main_script = rpg_in_callback(frame->world) ? NULL : thread;
   self.naming.oldest = content->oldest;
   name_library(&self);
+  self.naming.is_in_play = !content->is_loading; /* The script has let time pass. */
+  if (frame->binding->guest)
+    frame->binding->guest->name_roots(&self.naming);
   return self;
 }
 
 static void update_globals(loading *self) {
   rpgl_frame *frame = self->naming.frame;
-  update_baseline(self, rpgl_content_at(frame, rpgl_table_in_ref(frame, LUA_RIDX_GLOBALS)));
+  update_baseline(self, rpgl_content_at(frame, frame->binding->content.globals));
 }
 
 void rpgl_close_loading(rpgl_binding *binding) {
@@ -237,7 +260,6 @@ static void finish_loading(loading *self) {
 static void end_main_script(rpgl_frame *frame, void *thread) {
   rpgl_content_set *content = &frame->binding->content;
   loading self = begin_walk(frame, thread, false);
-  self.naming.is_in_play = !content->is_loading;
   lua_pushliteral(frame->lua, "");
   if (content->is_loading)
     update_globals(&self);
@@ -250,6 +272,13 @@ static void end_main_script(rpgl_frame *frame, void *thread) {
   }
 }
 
+void rpgl_note_late_module(rpgl_frame *frame, rpgv_value module) {
+  rpgl_push_ref(frame->lua, frame->binding->content.late_modules_ref);
+  rpgv_push(frame->lua, module);
+  lua_rawseti(frame->lua, -2, (lua_Integer)lua_rawlen(frame->lua, -2) + 1);
+  lua_pop(frame->lua, 1);
+}
+
 typedef struct ended_module {
   lua_State *thread;
   const char *name;
@@ -260,7 +289,6 @@ static void end_module(rpgl_frame *frame, void *argument) {
   const ended_module *module = argument;
   const rpgl_content_set *content = &frame->binding->content;
   loading self = begin_walk(frame, module->thread, rpg_is_reloading(frame->world));
-  self.naming.is_in_play = !content->is_loading; /* The script has let time pass. */
   lua_pushstring(frame->lua, module->name);
   const rpgv_value name = rpgv_at(frame->lua, -1);
   if (content->is_loading && !self.is_reload)
@@ -268,9 +296,7 @@ static void end_module(rpgl_frame *frame, void *argument) {
   rpgl_note_loaded(frame, name);
   name_module(&self, name);
   if (module->began_loading) {
-    rpgl_push_ref(frame->lua, content->late_modules_ref);
-    rpgv_push(frame->lua, name);
-    lua_rawseti(frame->lua, -2, (lua_Integer)lua_rawlen(frame->lua, -2) + 1);
+    rpgl_note_late_module(frame, name);
     finish_loading(&self);
   } else {
     rpgl_end_naming(&self.naming);
@@ -286,7 +312,7 @@ typedef struct noting {
 
 static size_t note(void *context) {
   noting *self = context;
-  self->succeeded = rpgl_try(self->binding, self->step, self->argument);
+  self->succeeded = rpgl_try_undisturbed(self->binding, self->step, self->argument);
   return self->binding->content.bytes;
 }
 
@@ -311,29 +337,30 @@ void rpgl_try_to_note(rpgl_binding *binding, rpgl_step *step, void *argument) {
   }
 }
 
-void rpg_lua_end_loading(lua_State *lua) {
-  rpgl_binding *binding = rpgl_sandbox_binding(lua);
+void rpgl_end_main_script(rpgl_binding *binding, lua_State *thread) {
   if (binding->content.is_loading || binding->content.has_unnamed) {
     binding->content.has_unnamed = false;
-    rpgl_try_to_note(binding, end_main_script, lua);
+    rpgl_try_to_note(binding, end_main_script, thread);
   }
 }
 
-void rpgl_end_loading(rpgl_frame *frame) {
-  if (frame->binding->content.is_tracked && !rpg_in_callback(frame->world) &&
-      !rpg_is_reloading(frame->world))
-    rpg_lua_end_loading(frame->lua);
+void rpgl_end_loading(rpgl_binding *binding, lua_State *thread) {
+  if (!binding->content.is_tracked || rpg_in_callback(binding->world) ||
+      rpg_is_reloading(binding->world))
+    return;
+  if (binding->guest)
+    binding->guest->end_running_files(binding);
+  rpgl_end_main_script(binding, thread);
 }
 
-void rpg_lua_end_module(lua_State *lua, const char *module, bool succeeded) {
-  rpgl_binding *binding = rpgl_sandbox_binding(lua);
+void rpgl_end_module(rpgl_binding *binding, lua_State *thread, const char *module, bool succeeded) {
   rpgl_content_set *content = &binding->content;
   const bool began_loading = content->is_loading && content->loading_depth == content->module_depth;
   content->module_depth--;
   if (began_loading && content->reloaded_module)
     return; /* the reload may yet be refused */
   if (succeeded)
-    rpgl_try_to_note(binding, end_module, &(ended_module){lua, module, began_loading});
+    rpgl_try_to_note(binding, end_module, &(ended_module){thread, module, began_loading});
   else if (began_loading)
     rpgl_close_loading(binding);
 }
@@ -352,103 +379,89 @@ void rpgl_name_reloaded(rpgl_frame *frame, rpgv_value module) {
 
 /* ---- The beginnings ---- */
 
-/* The file's chunk is on top. */
-static void begin_loading(rpgl_frame *frame, int depth) {
+bool rpgl_is_before_play(const rpgl_binding *binding) {
+  return !binding->content.has_played && rpg_now(binding->world) == 0;
+}
+
+void rpgl_begin_loading(rpgl_frame *frame, int depth) {
   rpgl_content_set *content = &frame->binding->content;
-  if (!content->is_loading) {
-    copy_state(frame);
-    content->oldest = frame->binding->host.age(frame->lua, -1);
-    content->loading_depth = depth;
-    content->is_loading = true;
-  }
+  const rpgl_guest *guest = frame->binding->guest;
+  if (content->is_loading)
+    return;
+  if (guest)
+    guest->begin_loading(frame);
+  copy_state(frame);
+  content->oldest = guest ? 0 : frame->binding->host.age(frame->lua, -1);
+  content->loading_depth = depth;
+  content->is_loading = true;
 }
 
-/* Makes a frame for a call from the host, and pushes the value that was on top again. */
-static void begin_above(rpgl_frame *frame, lua_State *lua) {
-  luaL_checkstack(lua, 2 * RPGL_WORKING_SLOTS, NULL);
-  rpgl_begin(frame, lua, rpgl_sandbox_binding(lua), lua_gettop(lua));
-  lua_pushvalue(lua, -2);
-}
-
-void rpg_lua_add_file(lua_State *lua, const char *module) {
-  rpgl_frame frame;
-  begin_above(&frame, lua);
-  rpgl_content_set *content = &frame.binding->content;
+void rpgl_add_file(rpgl_frame *frame, const char *module) {
+  lua_State *lua = frame->lua;
+  rpgl_content_set *content = &frame->binding->content;
   rpgv_closure *chunk = rpgv_at(lua, -1).as.closure;
-  if (!module && !content->has_played && rpg_now(frame.world) == 0)
-    begin_loading(&frame, 0);
+  if (!module && rpgl_is_before_play(frame->binding))
+    rpgl_begin_loading(frame, 0);
   lua_pushstring(lua, module ? module : "");
   const rpgl_file file = {chunk, rpgv_at(lua, -1)};
-  rpgl_note_chunk(&frame, file);
-  if (content->reloaded_module && !content->is_loading) {
-    lua_pop(lua, 1);
+  rpgl_note_chunk(frame, file);
+  if (module && content->reloaded_module && strcmp(module, content->reloaded_module) == 0) {
+    lua_pushvalue(lua, -2);
     rpgl_store(lua, &content->reloaded_ref);
   } else {
-    rpgl_use_file(&frame, file);
+    rpgl_use_file(frame, file);
   }
-  lua_settop(lua, frame.scratch_slot - 1);
+  lua_pop(lua, 1);
 }
 
-void rpg_lua_begin_module(lua_State *lua) {
-  rpgl_frame frame;
-  begin_above(&frame, lua);
-  begin_loading(&frame, frame.binding->content.module_depth + 1);
-  frame.binding->content.module_depth++;
-  lua_settop(lua, frame.scratch_slot - 1);
+void rpgl_begin_module(rpgl_frame *frame) {
+  rpgl_begin_loading(frame, frame->binding->content.module_depth + 1);
+  frame->binding->content.module_depth++;
 }
 
 /* ---- Opening ---- */
 
-/* Pops a table into the library, which lies below it. */
-static void add_to_library(lua_State *lua, const char *name) {
+void rpgl_add_to_library(lua_State *lua, const char *name) {
   lua_setfield(lua, -2, name);
   lua_pushstring(lua, name);
   lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
 }
 
-/* A loop holds these functions, which no table of the library has. */
-static void push_iterators(lua_State *lua) {
-  if (luaL_loadstring(lua, "return { ipairs = ipairs {}, codes = utf8.codes '',"
-                           " lax_codes = (utf8.codes('', true)) }") != LUA_OK)
-    lua_error(lua);
-  lua_call(lua, 0, 1);
+void rpgl_push_library(rpgl_frame *frame) {
+  static const char *const libraries[] = {"string", "table", "math", "utf8"};
+  lua_State *lua = frame->lua;
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_newtable(lua);
+  rpgl_push_ref(lua, frame->binding->module_ref);
+  rpgl_add_to_library(lua, "rpg");
+  for (size_t i = 0; i < RPGL_COUNT(libraries); i++) {
+    lua_getfield(lua, -2, libraries[i]);
+    rpgl_add_to_library(lua, libraries[i]);
+  }
+  lua_remove(lua, -2);
 }
 
-void rpg_lua_track_content(lua_State *lua, const rpg_native_closure *const *natives) {
-  static const char *const libraries[] = {"rpg", "string", "table", "math", "utf8", LUA_GNAME};
-  rpgl_frame frame;
-  begin_above(&frame, lua);
-  rpgl_binding *binding = frame.binding;
-  lua_createtable(lua, (int)RPGL_COUNT(libraries) + RPGL_CLASS_COUNT, 0);
-  for (size_t i = 0; i < RPGL_COUNT(libraries); i++) {
-    lua_getglobal(lua, libraries[i]);
-    add_to_library(lua, libraries[i]);
-  }
+void rpgl_track_content(rpgl_frame *frame, const rpg_native_closure *const *natives) {
+  enum { FIRST_RECORDS = 512 }; /* the library alone would grow their index to this */
+  lua_State *lua = frame->lua;
+  rpgl_binding *binding = frame->binding;
   for (int handle_class = RPGL_ENTITY; handle_class < RPGL_CLASS_COUNT; handle_class++) {
     rpgl_push_ref(lua, binding->classes[handle_class].methods_ref);
-    add_to_library(lua, rpgl_class_name((rpgl_class)handle_class));
+    rpgl_add_to_library(lua, rpgl_class_name((rpgl_class)handle_class));
   }
-  push_iterators(lua);
-  add_to_library(lua, "iterators");
+  lua_getfield(lua, -1, LUA_GNAME);
+  binding->content.globals = rpgv_pop(lua).as.table;
   rpgl_store(lua, &binding->content.library_ref);
-  lua_getglobal(lua, "pcall");
-  binding->content.pcall = rpgv_at(lua, -1);
-  luaL_ref(lua, LUA_REGISTRYINDEX);
-  lua_getglobal(lua, "xpcall");
-  binding->content.xpcall = rpgv_at(lua, -1);
-  luaL_ref(lua, LUA_REGISTRYINDEX);
-  enum { FIRST_RECORDS = 512 }; /* the library alone would grow their index to this */
   lua_createtable(lua, 0, FIRST_RECORDS);
   rpgl_store(lua, &binding->content.records_ref);
   binding->natives = natives;
   binding->content.is_tracked = true;
-  lua_settop(lua, frame.scratch_slot - 1);
 }
 
 void rpgl_open_content(rpgl_frame *frame) {
   rpgl_content_set *content = &frame->binding->content;
-  int *const refs[] = {&content->chunks_ref, &content->files_ref, &content->reloaded_ref,
-                       &content->carried_ref, &content->undo_ref};
+  int *const refs[] = {&content->chunks_ref,  &content->files_ref, &content->reloaded_ref,
+                       &content->carried_ref, &content->undo_ref,  &content->adopted_ref};
   for (size_t i = 0; i < RPGL_COUNT(refs); i++) {
     lua_newtable(frame->lua);
     rpgl_store(frame->lua, refs[i]);
@@ -456,6 +469,8 @@ void rpgl_open_content(rpgl_frame *frame) {
 }
 
 void rpgl_start_content(rpgl_frame *frame) {
+  if (frame->binding->guest)
+    frame->binding->guest->start(frame);
   rpgl_forget_files(frame);
   rpgl_forget_content(frame);
 }

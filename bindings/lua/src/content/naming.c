@@ -57,22 +57,27 @@ static void note_state(rpgl_naming *self, rpgv_value value) {
     rpgl_add_work(self->frame->lua, &self->state, value);
 }
 
-static bool can_be_content(const rpgl_naming *self, rpgv_value value, rpgl_path path) {
+static bool can_be_content(const rpgl_naming *self, rpgv_value value, rpgl_path *path) {
   rpgl_frame *frame = self->frame;
-  if (rpgv_type(value) == LUA_TFUNCTION)
-    return !rpgl_native_of(frame->binding, value);
-  if (value.tag != RPGV_TABLE)
+  if (rpgl_native_of(frame->binding, value))
     return false;
+  if (value.tag == RPGV_TABLE &&
+      (path->route == RPGL_BY_DEFINITION || (path->parent && path->parent->is_frozen)))
+    return true;
+  if (frame->binding->guest)
+    return frame->binding->guest->can_be_content(self, value, path);
+  if (value.tag != RPGV_TABLE)
+    return rpgv_type(value) == LUA_TFUNCTION;
   rpgv_push(frame->lua, value);
   const bool is_new = frame->binding->host.age(frame->lua, -1) >= self->oldest;
   lua_pop(frame->lua, 1);
-  return is_new || path.route == RPGL_BY_DEFINITION || (path.parent && path.parent->is_frozen);
+  return is_new;
 }
 
 void rpgl_name_object(rpgl_naming *self, rpgv_value value, rpgl_path path) {
   if (!rpgv_is_object(value) || rpgl_content_of(self->frame, value))
     return;
-  if (can_be_content(self, value, path))
+  if (can_be_content(self, value, &path))
     add(self, value, 0, path);
   else
     note_state(self, value);
@@ -85,6 +90,8 @@ static bool is_free(const rpgl_naming *self, rpgl_path path) {
 }
 
 static bool is_on_main_script(const rpgl_naming *self, const rpgv_upvalue *upvalue) {
+  if (self->frame->binding->guest)
+    return self->frame->binding->guest->is_on_hosts_thread(self->frame, upvalue);
   const rpgv_thread *thread = self->main_script ? rpgv_thread_of(self->main_script) : NULL;
   const uintptr_t address = (uintptr_t)upvalue->value;
   return thread && address >= (uintptr_t)thread->stack && address < (uintptr_t)thread->top;
@@ -101,7 +108,7 @@ static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
       rpgl_is_implicit_upvalue(frame, closure.as.closure, position))
     return;
   const bool is_of_main_script = is_on_main_script(self, upvalue);
-  const rpgv_value name = rpgl_value_of_name(proto->captures[position - 1].name);
+  const rpgv_value name = rpgl_name_of_upvalue(proto, position);
   rpgl_path path;
   bool is_local = rpgl_path_of_local(frame, proto, position, &path);
   if (!is_local && is_of_main_script) { /* The main script keeps its variable. */
@@ -122,6 +129,8 @@ static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
 static void name_variables(rpgl_naming *self, rpgv_value function, rpgl_content *record) {
   for (int i = 1; function.tag == RPGV_CLOSURE && i <= function.as.closure->upvalue_count; i++)
     name_variable(self, function, i, record);
+  if (function.tag == RPGV_CLOSURE && self->frame->binding->guest)
+    self->frame->binding->guest->name_mentioned(self, function.as.closure);
 }
 
 static int compare_keys(const void *left, const void *right) {
@@ -129,7 +138,8 @@ static int compare_keys(const void *left, const void *right) {
 }
 
 static bool is_path_to_object(rpgv_pair field) {
-  return rpgv_is_object(field.value) && !rpgv_is_object(field.key);
+  return rpgv_is_object(field.value) && !rpgv_is_object(field.key) &&
+         field.key.tag != LUA_TLIGHTUSERDATA;
 }
 
 static rpgl_path path_to(const rpgl_frame *frame, rpgl_content *table, rpgv_pair field) {
@@ -176,18 +186,29 @@ void rpgl_name_children(rpgl_naming *self, rpgl_content *record) {
     name_variables(self, record->object, record);
 }
 
-static void take_baseline(rpgl_frame *frame, rpgl_content *record) {
+/* Play may have changed them before the baseline was taken. */
+static void mark_plain_fields(rpgl_frame *frame, rpgl_content *table) {
+  RPGV_EACH_PAIR (pair, table->baseline.as.table)
+    if (!rpgv_is_object(pair.at.value))
+      rpgl_set_mark(frame, table, pair.at.key, RPGL_OVERWRITTEN);
+}
+
+static void take_baseline(const rpgl_naming *self, rpgl_content *record) {
+  rpgl_frame *frame = self->frame;
   if (record->upvalue) {
     rpgl_set_baseline(frame, record, *rpgl_upvalue_of(record)->value);
   } else if (record->is_frozen) {
     record->baseline = record->object;
   } else if (record->object.tag == RPGV_TABLE && !rpgl_is_transient(frame, record->object)) {
     /* Or else the first `#` in play would change the list's hint, and put it into saves. */
-    if (!rpgv_is_nil(rpgv_get(frame->lua, record->object.as.table, rpgv_of_integer(1))))
+    if (frame->is_sandbox &&
+        !rpgv_is_nil(rpgv_get(frame->lua, record->object.as.table, rpgv_of_integer(1))))
       rpgv_find_border(frame->lua, record->object.as.table, &(uint64_t){0});
     rpgl_set_baseline(frame, record,
                       rpgv_of_table(rpgv_push_copy(frame->lua, record->object.as.table)));
     lua_pop(frame->lua, 1);
+    if (self->is_in_play)
+      mark_plain_fields(frame, record);
   }
 }
 
@@ -199,7 +220,7 @@ void rpgl_name_reachable(rpgl_naming *self) {
   rpgl_content_set *content = &self->frame->binding->content;
   for (rpgl_content *record = NULL; (record = record_after(self, content->walked)) != NULL;
        content->walked = record) {
-    take_baseline(self->frame, record);
+    take_baseline(self, record);
     rpgl_name_children(self, record);
   }
 }
@@ -257,7 +278,7 @@ static const rpg_native_closure *find(const rpgl_binding *binding, lua_CFunction
                                       const char *name) {
   static const rpg_native_closure *const own[] = {&rpgl_view_iterator, &rpgl_fixed_text, NULL};
   const rpg_native_closure *const *const lists[] = {own, binding->natives};
-  for (size_t i = 0; binding->content.is_tracked && i < RPGL_COUNT(lists); i++) {
+  for (size_t i = 0; i < RPGL_COUNT(lists); i++) {
     for (const rpg_native_closure *const *native = lists[i]; *native; native++)
       if (name ? strcmp((*native)->name, name) == 0 : (*native)->function == function)
         return *native;

@@ -34,6 +34,11 @@ typedef struct rpgl_naming {
 rpgl_naming rpgl_begin_naming(rpgl_frame *frame);
 /* Makes the value content, if it can be and is not yet. */
 void rpgl_name_object(rpgl_naming *self, rpgv_value value, rpgl_path path);
+/* Whether the walk finds what play may have changed already, as tables of any age. */
+static inline bool rpgl_is_after_loading(const rpgl_naming *self) {
+  return self->oldest == UINT64_MAX;
+}
+
 /* Names all that the record's baseline holds. */
 void rpgl_name_children(rpgl_naming *self, rpgl_content *record);
 /* Follows what has been named to its end. */

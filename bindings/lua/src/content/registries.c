@@ -42,8 +42,10 @@ static bool is_former_item(rpgl_frame *frame, const rpgl_content *list, rpgv_val
   if (record && record->path.parent == list && rpgl_was_made_by(frame, record, module))
     return true;
   record = record ? namesake_of(frame, record, MOST_STEPS) : NULL;
+  const rpgl_guest *guest = frame->binding->guest;
   for (size_t i = 0; i < again.count; i++) {
-    if (rpgv_is_same(again.items[i], record ? record->object : item)) {
+    if (rpgv_is_same(again.items[i], record ? record->object : item) ||
+        (guest && guest->is_former_version(frame, item, again.items[i]))) {
       again.items[i] = RPGV_NIL;
       return true;
     }

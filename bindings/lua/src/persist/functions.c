@@ -13,7 +13,7 @@ enum { BYTES_PER_INSTRUCTION = 32 };
 static int checksum(rpgl_frame *frame) {
   uint64_t sum = 0;
   const rpg_memory_use memory = rpg_world_memory(frame->world);
-  rpgl_end_loading(frame);
+  rpgl_end_loading(frame->binding, frame->lua);
   const uint64_t work = (memory.engine + memory.script) / BYTES_PER_INSTRUCTION;
   rpg_charge_overhead(frame->world, work, work);
   rpgl_check(frame, rpg_checksum(frame->world, &sum));
@@ -53,7 +53,7 @@ static int push_saved(rpgl_frame *frame, rpg_saved saved) {
 
 static int save(rpgl_frame *frame) {
   rpg_saved saved;
-  rpgl_end_loading(frame);
+  rpgl_end_loading(frame->binding, frame->lua);
   rpgl_check(frame, host_with_saves(frame)->save(frame->world, &saved));
   return push_saved(frame, saved);
 }
@@ -78,7 +78,7 @@ static rpg_entity_list read_entities(rpgl_frame *frame) {
 
 static int push_export(rpgl_frame *frame, rpg_entity_list entities) {
   rpg_saved exported;
-  rpgl_end_loading(frame);
+  rpgl_end_loading(frame->binding, frame->lua);
   rpgl_check(frame, host_with_saves(frame)->export_entities(frame->world, entities, &exported));
   return push_saved(frame, exported);
 }
@@ -150,7 +150,7 @@ static int load(rpgl_frame *frame) {
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
   const rpg_load_def def = read_patch(frame, &options);
-  rpgl_end_loading(frame);
+  rpgl_end_loading(frame->binding, frame->lua);
   rpgl_check(frame, host_with_saves(frame)->load(frame->world, text, size, &def));
   return 0;
 }
@@ -168,7 +168,7 @@ static int import_entities(rpgl_frame *frame) {
   def.patch = &patch;
   def.elapsed = rpgl_number_or(frame, rpgl_option(&options, WORD_ELAPSED), 0);
   rpg_entity_list entities;
-  rpgl_end_loading(frame);
+  rpgl_end_loading(frame->binding, frame->lua);
   rpgl_check(frame,
              host_with_saves(frame)->import_entities(frame->world, text, size, &def, &entities));
   RPGL_PUSH_LIST(frame->lua, entities.count, i, rpgl_push_entity(frame, entities.items[i]));

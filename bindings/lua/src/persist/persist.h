@@ -6,6 +6,9 @@
 #include "base/binding.h"
 #include "rpg/internal/tree.h"
 
+/* The reason why an untracked state has no saves. */
+#define RPGL_UNKNOWN_LUA "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8"
+
 /* ---- For rpg_script; their context is the binding ---- */
 
 void rpgl_save_script(void *context, rpg_saving *saving);

@@ -5,6 +5,7 @@
 #include "base/outputs.h"
 #include "base/protected_calls.h"
 #include "calls/runs.h"
+#include "content/loading.h"
 #include "persist/persist.h"
 #include "persist/reader.h"
 
@@ -196,6 +197,8 @@ static void read_script(rpgl_frame *frame, void *argument) {
   const rpg_branch *script = argument;
   const bool is_import = rpg_loading_is_import(script->loading);
   luaL_checkstack(frame->lua, 4 * LUA_MINSTACK, NULL);
+  if (frame->binding->guest)
+    frame->binding->guest->fetch_globals(frame, NULL);
   if (!is_import)
     transfer_handles(frame, script->loading);
   if (script->node && rpg_branch_has_only(script, is_import ? SHARED_KEYS
@@ -205,7 +208,10 @@ static void read_script(rpgl_frame *frame, void *argument) {
 }
 
 static rpg_status try_to_load(rpgl_binding *binding, rpgl_step *step, const rpg_branch *script) {
-  if (rpgl_try(binding, step, (void *)script) || !rpg_branch_is_sound(script))
+  if (!binding->content.is_tracked)
+    return rpg_set_error(binding->world, RPG_ERROR_STATE,
+                         "cannot restore the scripts' state: " RPGL_UNKNOWN_LUA);
+  if (rpgl_try_undisturbed(binding, step, (void *)script) || !rpg_branch_is_sound(script))
     return RPG_OK;
   return rpg_set_error(binding->world, RPG_ERROR_LIMIT,
                        rpg_loading_is_import(script->loading)
@@ -230,13 +236,15 @@ static void require_modules(rpgl_frame *frame, void *argument) {
     }
     lua_settop(lua, frame->scratch_slot);
   }
+  if (frame->binding->guest) /* It has not seen the ends of those that define nothing. */
+    rpgl_end_loading(frame->binding, NULL);
 }
 
 rpg_status rpgl_prepare_load(void *context, const rpg_branch *script) {
   rpgl_binding *binding = context;
   const bool has_variables =
       script->node && rpg_branch_flag(rpg_branch_member(script, "has_variables"));
-  if (!has_variables || !binding->content.is_tracked)
+  if (!has_variables)
     return RPG_OK;
   if (binding->content.is_incomplete)
     return rpg_set_error(binding->world, RPG_ERROR_LIMIT, "not enough memory to load the save");
@@ -258,5 +266,8 @@ void rpgl_end_load(void *context, rpg_load_outcome outcome) {
   rpgl_end_content_load(binding, has_replaced);
   rpgl_end_identities(binding, has_replaced);
   rpgl_end_loading_runs(binding, outcome);
+  if (has_replaced && binding->guest && !rpgl_try(binding, binding->guest->store_globals, NULL))
+    rpg_warn(binding->world, "there was not enough memory to give the globals their saved values");
   binding->content.has_played |= outcome != RPG_LOAD_DISCARDED;
+  rpgl_end_adoptions(binding, has_replaced);
 }

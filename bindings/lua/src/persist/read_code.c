@@ -140,7 +140,8 @@ static void push_native(rpgl_loader *in, const rpg_branch *saved) {
   const rpg_native_closure *native =
       rpgl_native_named(in->frame->binding, rpg_branch_text(rpg_branch_member(saved, "native")));
   const int result = lua_gettop(lua) + 1;
-  bool is_sound = native && items.value.size == (size_t)native->saved_upvalues;
+  bool is_sound =
+      native && items.value.size == (size_t)native->saved_upvalues + (native->progress != NULL);
   if (is_sound) {
     lua_pushcfunction(lua, native->rebuild);
     EACH_ITEM (item, &items) {
@@ -205,6 +206,9 @@ void rpgl_fill_closure(rpgl_loader *in, const rpg_branch *saved) {
       variable->holder = closure;
       variable->upvalue = (uint8_t)i;
       rpgl_set_upvalue(lua, closure, i, value_of_variable(in, variable));
+      const rpg_branch of_variable = rpgl_saved_object(in, (size_t)(variable - in->objects));
+      if (rpg_branch_member(&of_variable, "content").node)
+        rpgl_adopt(in->frame);
     } else if (!rpgl_join_new_upvalue(in->frame, closure, i)) {
       rpgl_report_missing(in, "a function that now uses the local '%s', for which it has no value",
                           name);
@@ -273,7 +277,8 @@ static bool read_frame(rpgl_loader *in, const rpg_branch *saved, rpgl_stack_fram
   frame->pending = read_pending(in, rpg_branch_member(saved, "pending"));
   frame->is_vararg = rpg_branch_member(saved, "varargs").node != NULL;
   frame->varargs = read_values(in, saved, "varargs");
-  return frame->function.tag == RPGV_CLOSURE;
+  return frame->function.tag == RPGV_CLOSURE &&
+         !rpgv_is_stripped(frame->function.as.closure->proto);
 }
 
 static void note_holders(const rpgl_stack *stack) {

@@ -4,6 +4,7 @@
 #include "api/definitions.h"
 #include "api/entities.h"
 #include "content/lists.h"
+#include "content/loading.h"
 #include "persist/reader.h"
 #include "vm/tables.h"
 
@@ -101,8 +102,7 @@ static void find_content(rpgl_loader *in, size_t position, const rpg_branch *sav
   const bool has_parent = path.route >= RPGL_BY_FIELD;
   bool is_dropped = has_parent && in->objects[parent].state == RPGL_DROPPED;
   path.parent = parent < position ? in->objects[parent].namesake : NULL;
-  object->content =
-      in->frame->binding->content.is_tracked ? follow_renamed(in, path, &is_dropped) : NULL;
+  object->content = follow_renamed(in, path, &is_dropped);
   object->may_have_moved =
       rpgl_may_have_moved(path) || (has_parent && in->objects[parent].may_have_moved);
   rpgl_code *code = object->may_have_moved ? rpgl_code_at_top(in, saved) : NULL;
@@ -181,7 +181,7 @@ static void set_variable(rpgl_frame *frame, rpgl_content *record, rpgv_value val
  * save leaves alone is new, and its entity is not the one that has the same id in the save. Each
  * holds a placeholder until the save has had its turn. */
 
-static const rpgv_value PLACEHOLDER = {.tag = LUA_TLIGHTUSERDATA};
+static const rpgv_value PLACEHOLDER = {{.object = (void *)&PLACEHOLDER}, LUA_TLIGHTUSERDATA};
 
 /* The world's handle, whose number is 0, is the same after any load. */
 static uint64_t entity_number(const rpgl_frame *frame, rpgv_value value) {
@@ -210,13 +210,13 @@ static rpgv_value push_despawned(rpgl_frame *frame, rpgv_value entity) {
 void rpgl_replace_placeholders(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   RPGL_EACH_CONTENT (record, frame->binding) {
-    if (record->upvalue && rpgl_upvalue_of(record)->value->tag == PLACEHOLDER.tag) {
+    if (record->upvalue && rpgv_is_same(*rpgl_upvalue_of(record)->value, PLACEHOLDER)) {
       rpgl_set_upvalue(lua, record->object.as.closure, record->upvalue,
                        push_despawned(frame, record->baseline));
       lua_pop(lua, 1);
     } else if (record->holds_state && rpgl_is_tracked_table(frame, record)) {
       RPGV_EACH_PAIR (pair, record->baseline.as.table) {
-        if (rpgv_get(lua, record->object.as.table, pair.at.key).tag == PLACEHOLDER.tag) {
+        if (rpgv_is_same(rpgv_get(lua, record->object.as.table, pair.at.key), PLACEHOLDER)) {
           rpgv_set(lua, record->object.as.table, pair.at.key, push_despawned(frame, pair.at.value));
           lua_pop(lua, 1);
         }
@@ -232,6 +232,9 @@ static void revert_table(rpgl_frame *frame, rpgl_content *record) {
   RPGV_EACH_PAIR (pair, table)
     if (record->holds_state && rpgv_type(pair.at.value) == LUA_TUSERDATA)
       rpgv_set(frame->lua, table, pair.at.key, reverted(frame, pair.at.value));
+  RPGV_EACH_PAIR (pair, record->object.as.table)
+    if (rpgl_is_hosts_field(frame, pair.at))
+      rpgv_set(frame->lua, table, pair.at.key, pair.at.value);
   change(frame, record);
 }
 
@@ -241,7 +244,8 @@ void rpgl_revert_content(rpgl_frame *frame) {
       set_variable(frame, record, reverted(frame, record->baseline));
     else if (rpgl_is_tracked_table(frame, record) &&
              (rpgl_has_state(frame, record) ||
-              !rpgv_have_same_layout(record->object.as.table, record->baseline.as.table)))
+              !rpgv_have_same_layout(frame->lua, record->object.as.table,
+                                     record->baseline.as.table)))
       revert_table(frame, record);
 }
 
@@ -334,4 +338,39 @@ void rpgl_end_content_load(rpgl_binding *binding, bool succeeded) {
   lua_pushboolean(lua, false);
   rpgl_store(lua, &binding->content.undo_ref);
   lua_settop(lua, 0);
+}
+
+/* ---- Content that only the save had ---- */
+
+void rpgl_adopt(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  if (rpgl_push_ref(lua, frame->binding->content.adopted_ref) != LUA_TTABLE) {
+    lua_newtable(lua);
+    lua_copy(lua, -1, -2);
+    rpgl_store(lua, &frame->binding->content.adopted_ref);
+  }
+  lua_pushvalue(lua, -2);
+  lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+  lua_pop(lua, 1);
+}
+
+static void note_adopted(rpgl_frame *frame, void *unused) {
+  (void)unused;
+  lua_State *lua = frame->lua;
+  rpgl_push_ref(lua, frame->binding->content.adopted_ref);
+  for (lua_Integer i = 1; lua_rawgeti(lua, -1, i) != LUA_TNIL; i++) {
+    rpgl_note_callback(frame, lua_gettop(lua));
+    lua_pop(lua, 1);
+  }
+}
+
+void rpgl_end_adoptions(rpgl_binding *binding, bool succeeded) {
+  rpgl_content_set *content = &binding->content;
+  rpgl_push_ref(binding->spare, content->adopted_ref);
+  const bool has_any = lua_rawlen(binding->spare, -1) > 0;
+  lua_pop(binding->spare, 1);
+  if (succeeded && has_any && !content->is_loading && rpgl_try(binding, note_adopted, NULL))
+    rpgl_end_main_script(binding, NULL);
+  lua_pushboolean(binding->spare, false);
+  rpgl_store(binding->spare, &content->adopted_ref);
 }

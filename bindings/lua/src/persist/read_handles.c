@@ -123,6 +123,8 @@ static void fill_watcher(rpgl_loader *in, const rpg_branch *saved) {
     const int type = rpgl_push_saved(in, callback);
     if (type != LUA_TFUNCTION && type != LUA_TNIL)
       rpg_branch_reject(&callback, "it is no function");
+    if (type == LUA_TFUNCTION && in->frame->binding->guest) /* for the globals that it mentions */
+      rpgl_adopt(in->frame);
     lua_setiuservalue(in->frame->lua, -2, RPGL_WATCHER_FUNCTION);
   }
 }

@@ -67,7 +67,7 @@ void rpgl_read_shown_numbers(rpgl_loader *in, const rpg_branch *script) {
   rpgl_binding *binding = in->frame->binding;
   const rpg_branch last = rpg_branch_member(script, "last_shown");
   const rpg_branch list = rpg_branch_member(script, "shown");
-  if (!rpg_branch_member(script, "has_variables").node || !binding->content.is_tracked)
+  if (!rpg_branch_member(script, "has_variables").node)
     return;
   rpgv_table *numbers = rpgv_push_copy(lua, rpgl_table_in_ref(in->frame, binding->shown_ref));
   RPGV_EACH_PAIR (pair, numbers)

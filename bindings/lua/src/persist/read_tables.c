@@ -14,8 +14,8 @@ static size_t read_size(const rpg_branch *object, const char *key, size_t otherw
 }
 
 void rpgl_set_default_hint(const rpgl_frame *frame, size_t item_count) {
-  if (item_count > 0 && frame->binding->content.is_tracked)
-    *rpgv_border_hint(rpgv_at(frame->lua, -1).as.table) = (lua_Integer)item_count;
+  if (item_count > 0)
+    rpgv_set_hint(frame->lua, rpgv_at(frame->lua, -1).as.table, (lua_Integer)item_count);
 }
 
 void rpgl_push_saved_table(rpgl_frame *frame, const rpg_branch *saved) {
@@ -90,8 +90,8 @@ static void read_hint(rpgl_loader *in, rpg_branch saved, const rpgv_table *table
   const rpgv_value hint = rpgl_read_saved(in, saved);
   if (hint.tag != RPGV_INTEGER || hint.as.integer < RPGV_NO_HINT)
     rpg_branch_reject(&saved, "it must be a whole number, from -1");
-  else if (in->frame->binding->content.is_tracked)
-    *rpgv_border_hint(table) = hint.as.integer;
+  else
+    rpgv_set_hint(in->frame->lua, table, hint.as.integer);
 }
 
 void rpgl_read_layout(rpgl_loader *in, const rpg_branch *saved, rpgv_table *table) {

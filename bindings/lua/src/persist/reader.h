@@ -98,7 +98,11 @@ void rpgl_revert_content(rpgl_frame *frame);
 void rpgl_fill_content(rpgl_loader *in, const rpg_branch *saved, rpgl_content *record);
 /* Follows the last of those. */
 void rpgl_replace_placeholders(rpgl_frame *frame);
-/* Undoes those changes, or lets go of the log. It neither allocates nor raises. */
+/* The closure on top uses content that this process lacks, since its main script has not made that
+ * watcher. If the load succeeds, the closure is looked into as if the script had. */
+void rpgl_adopt(rpgl_frame *frame);
+void rpgl_end_adoptions(rpgl_binding *binding, bool succeeded);
+/* Undoes the changes to content, or lets go of the log. It neither allocates nor raises. */
 void rpgl_end_content_load(rpgl_binding *binding, bool succeeded);
 
 /* ---- read_identities.c ---- */

@@ -8,6 +8,7 @@
 #include "api/event_tables.h"
 #include "base/callbacks.h"
 #include "base/outputs.h"
+#include "base/protected_calls.h"
 #include "content/files.h"
 #include "persist/persist.h"
 #include "persist/writer.h"
@@ -107,9 +108,14 @@ static void write_name(rpgl_writer *out, const rpgl_content *record) {
   rpg_put_end(out->saving);
 }
 
-/* Every process has the library, and the options of a definition are no script's to hold. */
-static bool may_be_missing(const rpgl_content *record) {
-  return record->path.route != RPGL_BY_LIBRARY && !record->is_frozen;
+/* Every process has the library, and the options of a definition are no script's to hold. A
+ * function is copied by naming its code. */
+static bool can_be_copied(const rpgl_writer *out, const rpgl_content *record) {
+  const rpgv_value object = record->object;
+  if (object.tag == RPGV_TABLE)
+    return record->path.route != RPGL_BY_LIBRARY && !record->is_frozen;
+  return record->upvalue ||
+         (object.tag == RPGV_CLOSURE && rpgl_name_code(&out->work, object.as.closure->proto));
 }
 
 static bool is_class(rpgv_value object) {
@@ -133,7 +139,7 @@ static bool is_entitys_own(const rpgl_writer *out, const rpgl_content *record) {
 
 static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content *record) {
   const bool has_state = !out->is_export && rpgl_has_state(out->frame, record);
-  node->needs_copy &= may_be_missing(record);
+  node->needs_copy = node->needs_copy && can_be_copied(out, record);
   write_name(out, record);
   rpg_put_flag(out->saving, "copied", node->needs_copy);
   rpg_put_flag(out->saving, "own",
@@ -149,7 +155,7 @@ static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content 
     if (node->needs_copy)
       rpgl_write_table(out, record->object.as.table);
     if (!out->is_export && rpgl_is_tracked_table(out->frame, record) &&
-        rpgl_has_other_layout(record))
+        rpgl_has_other_layout(out, record))
       rpgl_write_layout(out, record->object.as.table);
   } else if (node->needs_copy) {
     rpgl_write_function(out, record->object);
@@ -310,7 +316,7 @@ static int compare_ranks(const void *left, const void *right) {
 static bool is_worth_saving(const rpgl_writer *out, const rpgl_content *record) {
   return rpgl_has_state(out->frame, record) ||
          (!out->is_checksum &&
-          ((rpgl_has_other_layout(record) && rpgl_is_tracked_table(out->frame, record)) ||
+          ((rpgl_has_other_layout(out, record) && rpgl_is_tracked_table(out->frame, record)) ||
            (out->frame->binding->last_shown > 0 && !record->upvalue &&
             rpgl_shown_number(out->frame, record->object) != 0)));
 }
@@ -363,7 +369,7 @@ static void write_head(rpgl_writer *out) {
 
 static void write_script(rpgl_writer *out) {
   rpg_put_object(out->saving, "script");
-  if (!out->is_checksum && out->frame->binding->content.is_tracked)
+  if (!out->is_checksum)
     write_head(out);
   visit_roots(out, reach_root);
   if (!out->is_export)
@@ -387,6 +393,14 @@ void rpgl_save_script(void *context, rpg_saving *saving) {
   rpgl_binding *binding = context;
   rpgl_frame frame;
   jmp_buf on_failure;
+  if (!binding->content.is_tracked) {
+    rpg_saving_fail(saving, RPG_ERROR_STATE, "cannot read the scripts' state: " RPGL_UNKNOWN_LUA);
+    return;
+  }
+  if (binding->guest && !rpgl_try_undisturbed(binding, binding->guest->prepare_save, saving)) {
+    rpg_saving_fail(saving, RPG_ERROR_LIMIT, "not enough memory to read the scripts' state");
+    return;
+  }
   rpgl_begin(&frame, binding->spare, binding, 0);
   rpgl_writer out = {{&frame, saving, .on_failure = &on_failure},
                      &frame,

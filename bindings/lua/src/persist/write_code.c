@@ -71,19 +71,27 @@ void rpgl_write_code(rpgl_writer *out, rpgl_code *code) {
     rpg_put_integer(out->saving, "function", position_of_code(out, code));
 }
 
+static void write_native(rpgl_writer *out, rpgv_value function, const rpg_native_closure *native) {
+  rpg_put_text(out->saving, "native", native->name);
+  rpg_put_array(out->saving, "items");
+  for (int i = 0; i < native->saved_upvalues; i++)
+    rpgl_write_value(out, NULL, function.as.c_closure->upvalues[i], HERE);
+  if (native->progress) {
+    rpgv_push(out->frame->lua, function);
+    rpg_put_integer(out->saving, NULL, native->progress(out->frame->lua));
+    lua_pop(out->frame->lua, 1);
+  }
+  rpg_put_end(out->saving);
+}
+
 void rpgl_write_function(rpgl_writer *out, rpgv_value function) {
   const rpg_native_closure *native = rpgl_native_of(out->frame->binding, function);
   if (native) {
-    rpg_put_text(out->saving, "native", native->name);
-    write_values(out, "items", function.as.c_closure->upvalues, (size_t)native->saved_upvalues);
+    write_native(out, function, native);
     return;
   }
   const rpgv_closure *closure = function.as.closure;
-  rpgl_code *code =
-      function.tag == RPGV_CLOSURE ? rpgl_name_code(&out->work, closure->proto) : NULL;
-  if (!code) /* The function is content, and is saved by name. */
-    return;
-  rpgl_write_code(out, code);
+  rpgl_write_code(out, rpgl_name_code(&out->work, closure->proto));
   rpg_put_object(out->saving, "upvalues");
   const char *name = "";
   for (int position = 0; (position = next_upvalue(closure->proto, name)) != 0;) {
@@ -176,9 +184,13 @@ static void write_conditions(rpgl_writer *out, const lua_State *thread) {
 
 static void write_run(rpgl_writer *out, rpg_saved_member run) {
   lua_State *thread = rpgl_thread_of(run.state);
-  const rpgl_stack stack = rpgl_take_stack(&out->work, thread);
   out->parent = RPGL_WORK_NEW(&out->work, rpgl_node, 1);
   *out->parent = (rpgl_node){.address = run.label, .tag = RPGL_RUN};
+  if (!rpgl_can_take_stack(out->frame->binding, thread)) {
+    rpgl_refuse_to_save_run(out, run.label);
+    return;
+  }
+  const rpgl_stack stack = rpgl_take_stack(&out->work, thread);
   rpg_put_object(out->saving, NULL);
   rpg_put_integer(out->saving, "run", run.position);
   rpg_put_array(out->saving, "frames");

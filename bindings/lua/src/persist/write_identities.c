@@ -11,7 +11,7 @@
 /* Any object may yet become a key. But handles are made when they are first needed, which is no
  * part of the state, so a checksum takes only the objects that are keys. */
 static bool takes_all_ages(const rpgl_writer *out) {
-  return !out->is_checksum && out->frame->binding->host.age;
+  return !out->is_checksum && (out->frame->is_sandbox || !out->is_export);
 }
 
 static const rpg_saved_list ATTACHED[] = {RPG_SAVED_GEAR, RPG_SAVED_EFFECTS};

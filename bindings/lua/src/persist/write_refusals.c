@@ -109,8 +109,25 @@ void rpgl_refuse_to_save(const rpgl_writer *out, rpgl_path step, const char *ver
   describe_node(out, out->parent, STEPS_SHOWN, message);
   describe_step(out, step, message);
   APPEND(message, " %s %s", verb, what);
-  if (out->frame->binding->content.is_tracked)
-    APPEND(message, "; keep it in a table of rpg.transient");
+  const rpgl_node *root = out->parent;
+  while (root->parent)
+    root = root->parent;
+  APPEND(message, "%s",
+         root->tag == RPGL_RUN
+             ? "; give the rule an `on_load`, or keep it in a table of rpg.transient"
+             : "; keep it in a table of rpg.transient");
+  rpg_saving_fail(out->saving, RPG_ERROR_ARGUMENT, message);
+  longjmp(*out->work.on_failure, 1);
+}
+
+void rpgl_refuse_to_save_run(const rpgl_writer *out, const char *rule) {
+  if (out->is_checksum)
+    return;
+  char message[MESSAGE_SIZE] = "";
+  APPEND(message,
+         "cannot %s a run of %s: it waits inside a function of C, or in code without debug "
+         "information; give the rule an `on_load`",
+         out->is_export ? "export" : "save", rule);
   rpg_saving_fail(out->saving, RPG_ERROR_ARGUMENT, message);
   longjmp(*out->work.on_failure, 1);
 }

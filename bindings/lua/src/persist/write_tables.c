@@ -169,10 +169,8 @@ void rpgl_write_table(rpgl_writer *out, rpgv_table *table) {
   rpg_put_flag(out->saving, "parts", is_parts);
   rpg_put_flag(out->saving, "params", is_params);
   rpg_put_flag(out->saving, "outdated", !out->is_checksum && rpgl_is_outdated_item(out, table));
-  if (table->metatable && !is_parts && !is_params && binding->content.is_tracked)
+  if (table->metatable && !is_parts && !is_params)
     write_metatable(out, table->metatable);
-  else if (table->metatable && !is_parts && !is_params)
-    rpgl_refuse_to_save(out, (rpgl_path){.route = RPGL_BY_VALUE}, "has", "a metatable");
   write_contents(out, table);
 }
 
@@ -215,7 +213,7 @@ void rpgl_write_changes(rpgl_writer *out, const rpgl_content *table) {
 
 /* A table that is loaded gets the hint that a constructor of its items would give it. */
 bool rpgl_has_own_hint(const rpgl_writer *out, rpgv_table *table) {
-  if (out->is_checksum || !out->frame->binding->content.is_tracked)
+  if (out->is_checksum || !out->frame->is_sandbox)
     return false;
   size_t count = 0;
   while (!rpgv_is_nil(item_at(out, table, count)))
@@ -234,12 +232,13 @@ static bool may_be_list(const rpgv_table *table) {
   return table->limit > 0 || (rpgv_node_count(table) > 0 && !has_names);
 }
 
-bool rpgl_has_other_layout(const rpgl_content *table) {
+bool rpgl_has_other_layout(const rpgl_writer *out, const rpgl_content *table) {
+  lua_State *lua = out->frame->lua;
   const rpgv_table *now = table->object.as.table;
   const rpgv_table *before = table->baseline.as.table;
   return table->object.tag == RPGV_TABLE && table->baseline.tag == RPGV_TABLE &&
-         (*rpgv_border_hint(now) != *rpgv_border_hint(before) ||
-          ((may_be_list(now) || may_be_list(before)) && !rpgv_have_same_layout(now, before)));
+         (rpgv_hint_of(lua, now) != rpgv_hint_of(lua, before) ||
+          ((may_be_list(now) || may_be_list(before)) && !rpgv_have_same_layout(lua, now, before)));
 }
 
 static void write_links(rpgl_writer *out, const rpgv_table *table) {
@@ -273,7 +272,7 @@ void rpgl_write_layout(rpgl_writer *out, rpgv_table *table) {
     return;
   rpg_put_object(out->saving, "layout");
   if (has_hint)
-    rpgl_write_value(out, "border", rpgv_of_integer(*rpgv_border_hint(table)),
+    rpgl_write_value(out, "border", rpgv_of_integer(rpgv_hint_of(out->frame->lua, table)),
                      (rpgl_path){.route = RPGL_BY_VALUE});
   rpg_put_integer(out->saving, "array", (int64_t)layout.array_size);
   if (layout.limit != layout.array_size)

@@ -4,6 +4,7 @@
 
 #include "content/naming.h"
 #include "persist/writer.h"
+#include "vm/stack.h"
 
 /* ---- Objects ---- */
 
@@ -23,10 +24,27 @@ rpgl_class rpgl_class_of(const rpgl_writer *out, rpgv_value value) {
   return found < RPGL_CLASS_COUNT ? (rpgl_class)found : RPGL_NO_CLASS;
 }
 
+/* A guest has no ages for content and for effects' handles, which a load does not make anew; and
+ * finding the others takes a pass over the host's objects, which an export is spared. */
+static uint64_t age_in_guest(const rpgl_writer *out, rpgv_value object) {
+  const rpgl_content *record = rpgl_content_of(out->frame, object);
+  if (record)
+    return record->hash | UINT64_C(1) << 63U;
+  if (rpgl_class_of(out, object) == RPGL_EFFECT) {
+    const rpgl_handle *effect = rpgv_memory_of(object.as.userdata);
+    const int64_t position = rpg_saving_position(out->saving, effect->id);
+    if (position >= 0)
+      return (uint64_t)position + 1;
+  }
+  return UINT32_MAX + (out->is_export ? (uint64_t)(uintptr_t)object.as.object
+                                      : out->frame->binding->guest->age_of(&out->work, object));
+}
+
 uint64_t rpgl_age_of(const rpgl_writer *out, rpgv_value object) {
-  const rpg_lua_host *host = &out->frame->binding->host;
+  if (out->frame->binding->guest)
+    return age_in_guest(out, object);
   rpgv_push(out->frame->lua, object);
-  const uint64_t age = host->age ? host->age(out->frame->lua, -1) : (uintptr_t)object.as.object;
+  const uint64_t age = out->frame->binding->host.age(out->frame->lua, -1);
   lua_pop(out->frame->lua, 1);
   return age;
 }
@@ -82,23 +100,26 @@ rpgl_node *rpgl_reach_variable(rpgl_writer *out, const void *value) {
   return node ? node : add_node(out, value, RPGL_VARIABLE);
 }
 
+static const char *flaw_of_function(const rpgl_writer *out, rpgv_value function) {
+  if (function.tag != RPGV_CLOSURE) {
+    return rpgl_native_of(out->frame->binding, function) ? NULL
+           : rpgv_wraps_thread(function)                 ? "a coroutine"
+                                                         : "a function of the host's";
+  }
+  return rpgl_name_code(&out->work, function.as.closure->proto)
+             ? NULL
+             : "a function that is written in no script's file, such as one from `load`";
+}
+
 const char *rpgl_flaw_of(const rpgl_writer *out, rpgv_value value) {
-  const rpgl_binding *binding = out->frame->binding;
-  const bool is_tracked = binding->content.is_tracked;
   switch (rpgv_type(value)) {
   case LUA_TFUNCTION:
-    if (!is_tracked)
-      return "a function";
-    return rpgl_content_of(out->frame, value) || rpgl_native_of(binding, value) ||
-                   (value.tag == RPGV_CLOSURE &&
-                    rpgl_name_code(&out->work, value.as.closure->proto))
-               ? NULL
-               : "a function that is written in no script's file, such as one from `load`";
+    return rpgl_content_of(out->frame, value) ? NULL : flaw_of_function(out, value);
   case LUA_TUSERDATA:
   case LUA_TLIGHTUSERDATA:
-    return rpgl_class_of(out, value) == RPGL_NO_CLASS                 ? "a userdata"
-           : rpgl_class_of(out, value) == RPGL_WATCHER && !is_tracked ? "a watcher"
-                                                                      : NULL;
+    return rpgl_class_of(out, value) != RPGL_NO_CLASS || rpgl_content_of(out->frame, value)
+               ? NULL
+               : "a userdata";
   case LUA_TTHREAD:
     return "a thread";
   default:

@@ -80,6 +80,8 @@ void rpgl_write_value(rpgl_writer *out, const char *key, rpgv_value value, rpgl_
 /* Fails a save: "cannot save PARENT STEP VERB WHAT". */
 void rpgl_refuse_to_save(const rpgl_writer *out, rpgl_path step, const char *verb,
                          const char *what);
+/* The same for a run whose stack cannot be taken. A checksum goes on after either. */
+void rpgl_refuse_to_save_run(const rpgl_writer *out, const char *rule);
 
 /* ---- write_tables.c ---- */
 
@@ -88,7 +90,7 @@ bool rpgl_is_blank(const rpgl_writer *out, rpgv_table *table);
 void rpgl_write_table(rpgl_writer *out, rpgv_table *table);
 void rpgl_write_changes(rpgl_writer *out, const rpgl_content *table);
 /* Whether `#` could tell a table of content from its baseline. */
-bool rpgl_has_other_layout(const rpgl_content *table);
+bool rpgl_has_other_layout(const rpgl_writer *out, const rpgl_content *table);
 void rpgl_write_layout(rpgl_writer *out, rpgv_table *table);
 /* Whether a save must hold the hint for `#` (vm/borders.h) of a table that is no content. */
 bool rpgl_has_own_hint(const rpgl_writer *out, rpgv_table *table);

@@ -7,7 +7,8 @@
 #include "vm/threads.h"
 
 static bool is_function(const rpgl_content *record) {
-  return record->object.tag == RPGV_CLOSURE && !record->upvalue;
+  return record->object.tag == RPGV_CLOSURE && !record->upvalue &&
+         !rpgv_is_stripped(record->object.as.closure->proto);
 }
 
 static rpgl_outline *outline_in_function(const rpgl_workspace *work, const rpgv_proto *proto) {
@@ -50,6 +51,10 @@ static const rpgv_proto *parent_of(const rpgl_frame *frame, rpgl_file file,
        record = record->next)
     parent = is_function(record) ? rpgv_parent_of(record->object.as.closure->proto, proto) : NULL;
   return parent;
+}
+
+bool rpgl_is_scripts_code(const rpgl_frame *frame, const rpgv_proto *proto) {
+  return parent_of(frame, rpgl_file_of(frame, proto), proto) != NULL;
 }
 
 /* Of several, the one that every process picks. */

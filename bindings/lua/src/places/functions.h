@@ -22,6 +22,8 @@ typedef struct rpgl_code {
   struct rpgl_code *next;
 } rpgl_code;
 
+/* Whether it is written in a script's file, or in a function of content. It does not allocate. */
+bool rpgl_is_scripts_code(const rpgl_frame *frame, const rpgv_proto *proto);
 /* Null if no file has it, as when `load` made it in play. */
 rpgl_code *rpgl_name_code(const rpgl_workspace *work, const rpgv_proto *proto);
 /* Seeks it in today's scripts. */

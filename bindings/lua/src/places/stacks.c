@@ -45,8 +45,12 @@ static rpgl_values take_closing(const rpgl_workspace *work, const rpgv_thread *t
   return closing;
 }
 
-static bool is_forwarded(const rpgv_call *call) {
-  return call->continuation == rpg_finish_forwarding;
+static bool is_stock_pairs(const rpgl_binding *binding, const rpgv_call *call) {
+  return rpgv_is_same(rpgv_read(call->function), binding->content.stock_pairs);
+}
+
+static bool is_forwarded(const rpgl_binding *binding, const rpgv_call *call) {
+  return call->continuation == rpg_finish_forwarding || is_stock_pairs(binding, call);
 }
 
 bool rpgl_can_take_stack(const rpgl_binding *binding, lua_State *thread) {
@@ -54,7 +58,8 @@ bool rpgl_can_take_stack(const rpgl_binding *binding, lua_State *thread) {
   for (const rpgv_call *call = rpgv_thread_of(thread)->call->caller; can && call->caller;
        call = call->caller) {
     can = rpgv_is_plain_call(call) &&
-          (is_of_lua(call) || is_forwarded(call) || is_protected_call(binding, call));
+          (is_of_lua(call) ? !rpgv_is_stripped(proto_of(call))
+                           : is_forwarded(binding, call) || is_protected_call(binding, call));
   }
   return can;
 }
@@ -93,13 +98,22 @@ static void take_registers(const rpgl_workspace *work, const rpgv_call *call,
   }
 }
 
+/* A sandbox's `xpcall` wraps it, and Lua's own leaves it among its arguments. */
+static rpgv_value handler_of(const rpgl_frame *frame, const rpgv_call *call) {
+  const rpgv_slot *slots = call->function + 1;
+  if (!rpgv_is_same(rpgv_read(call->function), frame->binding->content.xpcall))
+    return RPGV_NIL;
+  return frame->is_sandbox ? slots[0].as.c_closure->upvalues[0] : rpgv_read(&slots[1]);
+}
+
 static rpgl_stack_frame take_c_frame(const rpgl_workspace *work, const rpgv_thread *thread,
                                      const rpgv_call *call) {
   const rpgv_slot *slots = call->function + 1;
-  if (is_forwarded(call))
+  if (is_stock_pairs(work->frame->binding, call))
+    return (rpgl_stack_frame){.is_forwarded = true, .forwarding = RPG_RETURN_THREE};
+  if (is_forwarded(work->frame->binding, call))
     return (rpgl_stack_frame){.is_forwarded = true, .forwarding = (rpg_forwarding)call->context};
-  rpgl_stack_frame frame = {
-      .handler = slots->tag == RPGV_C_CLOSURE ? slots->as.c_closure->upvalues[0] : RPGV_NIL};
+  rpgl_stack_frame frame = {.handler = handler_of(work->frame, call)};
   if (rpgv_is_unwinding(call)) { /* The error lies just below the `__close` that is running. */
     frame.operands = copy_slots(work, slots + rpgv_callee_register(call) - 1, 1);
     frame.closing = take_closing(work, thread, call, 0);

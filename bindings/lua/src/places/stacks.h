@@ -56,7 +56,7 @@ typedef struct rpgl_stack {
   int awaits; /* as in rpg_saved_member */
 } rpgl_stack;
 
-/* False for a thread that waits below a function of C that is not the sandbox's. */
+/* False for a thread that waits below a host's function of C, or in stripped code. */
 bool rpgl_can_take_stack(const rpgl_binding *binding, lua_State *thread);
 /* The values stay the thread's. */
 rpgl_stack rpgl_take_stack(const rpgl_workspace *work, lua_State *thread);

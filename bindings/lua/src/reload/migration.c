@@ -45,9 +45,11 @@ static void replace(carrier *self, rpgv_value old, rpgv_value new) {
   lua_State *lua = self->frame->lua;
   rpgv_set(lua, self->successors, old, new);
   rpgl_set_shown_number(self->frame, new, rpgl_shown_number(self->frame, old));
+  const rpg_lua_host *host = &self->frame->binding->host;
   rpgv_push(lua, old);
   rpgv_push(lua, new);
-  self->frame->binding->host.set_age(lua, -1, self->frame->binding->host.age(lua, -2));
+  if (host->set_age)
+    host->set_age(lua, -1, host->age(lua, -2));
   lua_pop(lua, 2);
 }
 
@@ -116,8 +118,8 @@ static void carry_table(carrier *self, const rpgl_content *old, rpgl_content *ne
   if (result->metatable == old_baseline->metatable &&
       !rpgl_is_state_object(frame, rpgv_of_table(result->metatable)))
     rpgv_set_metatable(lua, result, new_baseline->metatable);
-  if (*rpgv_border_hint(result) == *rpgv_border_hint(old_baseline))
-    *rpgv_border_hint(result) = *rpgv_border_hint(new_baseline);
+  if (rpgv_hint_of(lua, result) == rpgv_hint_of(lua, old_baseline))
+    rpgv_set_hint(lua, result, rpgv_hint_of(lua, new_baseline));
   rpgv_exchange(lua, new->object.as.table, result);
   lua_pop(lua, 1);
 }
@@ -508,8 +510,9 @@ static void carry(rpgl_frame *frame, void *unused) {
   lua_State *lua = frame->lua;
   rpgl_content_set *content = &frame->binding->content;
   luaL_checkstack(lua, 4 * LUA_MINSTACK, NULL);
-  rpgl_push_ref(lua, content->reloaded_ref);
-  rpgv_closure *chunk = rpgv_at(lua, -1).as.closure;
+  /* A guest does not see the chunk of a module that defines nothing. */
+  const bool has_chunk = rpgl_push_ref(lua, content->reloaded_ref) == LUA_TFUNCTION;
+  rpgv_closure *chunk = has_chunk ? rpgv_at(lua, -1).as.closure : NULL;
   lua_pushstring(lua, content->reloaded_module);
   const rpgv_value module = rpgv_at(lua, -1);
   lua_newtable(lua);
@@ -521,7 +524,8 @@ static void carry(rpgl_frame *frame, void *unused) {
 
   rpgv_closure *old_chunk = rpgl_chunk_of(frame, module, 0);
   const rpgl_content *last_old = content->last;
-  rpgl_use_file(frame, (rpgl_file){chunk, module});
+  if (chunk)
+    rpgl_use_file(frame, (rpgl_file){chunk, module});
   rpgl_name_reloaded(frame, module);
   carry_content(&self, last_old);
   renew_runs(&self);
@@ -529,8 +533,10 @@ static void carry(rpgl_frame *frame, void *unused) {
   renew_content(&self);
   renew_reachable(&self);
   remove_old_content(&self);
-  if (old_chunk && !self.needs_old_code)
+  if (old_chunk && old_chunk != rpgl_chunk_of(frame, module, 0) && !self.needs_old_code)
     rpgl_drop_file(frame, old_chunk);
+  if (frame->binding->guest)
+    frame->binding->guest->store_globals(frame, NULL);
 }
 
 /* The collector would move the stacks whose slots are noted. */

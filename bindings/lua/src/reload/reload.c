@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "api/transients.h"
 #include "content/loading.h"
+#include "persist/persist.h"
 #include "reload/migration.h"
 
 /* The stack of one call, above the frame's own slot. */
@@ -59,6 +60,8 @@ static int stage(lua_State *lua) {
   rpgl_forget_values(frame.binding);
   rpgl_forget_definitions(&frame);
   rpgl_keep_definitions(&frame, 3);
+  if (frame.binding->guest) /* It would see the module begin only at its first definition. */
+    rpgl_begin_loading(&frame, 0);
   rpgl_push_ref(lua, frame.binding->require_ref);
   lua_pushvalue(lua, 2);
   lua_call(lua, 1, 1);
@@ -70,13 +73,15 @@ static int reload(rpgl_frame *frame) {
   const char *name = rpgl_text(frame, rpgl_argument(frame, NAME, "module"));
   if (!frame->binding->host.require)
     rpgl_fail(frame, "rpg.reload needs Lua's own `require`");
+  if (!frame->binding->content.is_tracked)
+    rpgl_fail(frame, "cannot reload '%s': " RPGL_UNKNOWN_LUA, name);
   rpgl_push_modules(frame);
   need_loaded_module(frame, name);
   push_copy_of_modules(lua);
   rpgl_push_ref(lua, frame->binding->definitions_ref);
-  rpgl_end_loading(frame);
+  rpgl_end_loading(frame->binding, lua);
   rpgl_check(frame, rpg_begin_reload(frame->world, name));
-  frame->binding->content.reloaded_module = frame->binding->content.is_tracked ? name : NULL;
+  frame->binding->content.reloaded_module = name;
   rpgl_empty_memos(frame);
 
   lua_pushvalue(lua, NAME);

@@ -95,8 +95,10 @@ int rpg_attached_load_module(lua_State *lua) {
   if (!file)
     return luaL_error(lua, "module '%s' is not in rpg's standard library", name);
   const char *source = lua_pushfstring(lua, "@%s", path);
+  luaopen_rpg(lua);
   if (luaL_loadbufferx(lua, (const char *)file->bytes, file->size, source, "t") != LUA_OK)
     return lua_error(lua);
+  rpg_lua_add_attached_module(lua, name);
   lua_pushvalue(lua, 1);
   lua_call(lua, 1, 1);
   return 1;
@@ -202,6 +204,7 @@ static int create_world(lua_State *lua) {
                                .load = rpg_load,
                                .export_entities = rpg_export,
                                .import_entities = rpg_import});
+  rpg_lua_track_attached(lua);
   rpg_set_owner(owner->world, RPG_OWNER_LUA_STATE);
   rpg_sheets_open(lua, owner->world, &(rpg_sheets_host){.read_file = read_sheet});
   lua_setiuservalue(lua, -2, 1);

@@ -179,7 +179,7 @@ static int make_closure(lua_State *lua) {
 }
 
 const rpg_native_closure rpg_host_function_closure = {"host function", call_function, NAME,
-                                                      make_closure};
+                                                      .rebuild = make_closure};
 
 /* Closures are made on first use, so adding a function changes nothing in the world's block. */
 static int index_host(lua_State *lua) {

@@ -391,7 +391,7 @@ static int make_iterator(lua_State *lua) {
   return 1;
 }
 
-const rpg_native_closure rpg_pairs_iterator = {"pairs", next_in_order, 3, make_iterator};
+const rpg_native_closure rpg_pairs_iterator = {"pairs", next_in_order, 3, .rebuild = make_iterator};
 
 /* For the table that is argument 1. */
 static void push_iterator(lua_State *lua) {

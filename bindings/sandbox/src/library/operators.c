@@ -119,7 +119,8 @@ static int make_order(lua_State *lua) {
   return 1;
 }
 
-const rpg_native_closure rpg_order_by_less_than = {"__le", is_not_greater, 0, make_order};
+const rpg_native_closure rpg_order_by_less_than = {"__le", is_not_greater, 0,
+                                                   .rebuild = make_order};
 
 /* Pops the value. */
 static void set_order(lua_State *lua, int metatable) {

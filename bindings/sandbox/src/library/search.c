@@ -193,7 +193,8 @@ static int make_matcher(lua_State *lua) {
   return 1;
 }
 
-const rpg_native_closure rpg_gmatch_iterator = {"gmatch", match_again, PROGRESS, make_matcher};
+const rpg_native_closure rpg_gmatch_iterator = {"gmatch", match_again, PROGRESS,
+                                                .rebuild = make_matcher};
 
 static int match_each(lua_State *lua) {
   rpg_bytes subject = check_bytes(lua, SUBJECT);

@@ -1,6 +1,19 @@
 /* Searching a table for a border: a key, or 0, that is present while the next is not. */
 #include "vm/borders.h"
 
+#include "budget/memory.h"
+
+static bool has_hints(lua_State *lua) { return lua_getallocf(lua, NULL) == rpg_memory_allocate; }
+
+lua_Integer rpgv_hint_of(lua_State *lua, const rpgv_table *table) {
+  return has_hints(lua) ? *rpgv_border_hint(table) : RPGV_NO_HINT;
+}
+
+void rpgv_set_hint(lua_State *lua, const rpgv_table *table, lua_Integer hint) {
+  if (has_hints(lua))
+    *rpgv_border_hint(table) = hint;
+}
+
 typedef struct search {
   lua_State *lua;
   rpgv_table *table;

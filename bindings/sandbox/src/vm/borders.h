@@ -16,6 +16,10 @@ static inline lua_Integer *rpgv_border_hint(const rpgv_table *table) {
   return (lua_Integer *)(table + 1);
 }
 
+/* For any Lua state. A table in a host's own has no hint, and takes none. */
+lua_Integer rpgv_hint_of(lua_State *lua, const rpgv_table *table);
+void rpgv_set_hint(lua_State *lua, const rpgv_table *table, lua_Integer hint);
+
 /* Makes the result the table's hint, and adds the number of keys that it has looked up to
  * `*lookups`. That is constant while a list grows or shrinks by one item, logarithmic if by more,
  * and linear the one time that there is no hint. It needs three free slots on the stack. */

@@ -241,6 +241,13 @@ static bool has_known_registry(lua_State *lua) {
   return registry.tag == RPGV_TABLE && registry.as.table == lua_topointer(lua, LUA_REGISTRYINDEX);
 }
 
+static bool has_known_object_list(lua_State *lua) {
+  lua_newtable(lua);
+  lua_newtable(lua);
+  const rpgv_object *newest = rpgv_thread_of(lua)->shared_state->newest_object;
+  return newest == lua_topointer(lua, -1) && newest->next_object == lua_topointer(lua, -2);
+}
+
 /* The generational mode begins by making all that lives black. */
 static bool has_known_colours(lua_State *lua) {
   lua_newtable(lua);
@@ -270,8 +277,8 @@ bool rpgv_is_known(lua_State *lua, bool guards_order) {
                         (guards_order || has_known_negation(lua)) && has_known_opcodes(lua) &&
                         has_known_tables(lua) && has_known_removals(lua) &&
                         has_known_userdata(lua) && has_known_address_hashes(lua) &&
-                        has_known_registry(lua) && has_known_colours(lua) &&
-                        has_known_collector(lua);
+                        has_known_registry(lua) && has_known_object_list(lua) &&
+                        has_known_colours(lua) && has_known_collector(lua);
   lua_settop(lua, top);
   return is_known;
 }

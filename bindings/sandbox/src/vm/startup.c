@@ -40,8 +40,8 @@ static void *allocate_while_creating(void *context, void *block, size_t old_size
   if (++creating->allocations == 2)
     overwrite_seed(creating);
   void *result = creating->allocate(creating->context, block, old_size, new_size);
-  if (creating->allocations == 1) {
-    creating->state = result;
+  if (creating->allocations == 1 && result) {
+    creating->state = memset(result, 0, new_size); /* The search reads all of it. */
     creating->state_size = new_size;
   }
   return result;

@@ -40,10 +40,10 @@ static bool have_same_sizes(const rpgv_table *a, const rpgv_layout *b) {
   return rpgv_array_size(a) == b->array_size && rpgv_node_count(a) == b->node_count;
 }
 
-bool rpgv_have_same_layout(const rpgv_table *a, const rpgv_table *b) {
+bool rpgv_have_same_layout(lua_State *lua, const rpgv_table *a, const rpgv_table *b) {
   const rpgv_layout layout = rpgv_layout_of(b);
   bool is_same = have_same_sizes(a, &layout) && a->limit == layout.limit &&
-                 *rpgv_border_hint(a) == *rpgv_border_hint(b) &&
+                 rpgv_hint_of(lua, a) == rpgv_hint_of(lua, b) &&
                  rpgv_layout_of(a).last_free == layout.last_free;
   for (size_t i = 0; is_same && i < layout.node_count; i++) {
     rpgv_link in_a;
@@ -91,9 +91,12 @@ static void run_write_barrier(lua_State *lua, rpgv_table *table) {
 void rpgv_set_metatable(lua_State *lua, rpgv_table *table, rpgv_table *metatable) {
   rpgv_push(lua, rpgv_of_table(table));
   rpgv_push(lua, rpgv_of_table(metatable));
+  const unsigned char flags = metatable ? metatable->flags : 0;
   if (metatable)
     metatable->flags |= RPGV_LACKS_GC;
   lua_setmetatable(lua, -2);
+  if (metatable)
+    metatable->flags = flags;
   lua_pop(lua, 1);
 }
 
@@ -117,9 +120,9 @@ static void exchange_parts(lua_State *lua, rpgv_table *a, rpgv_table *b) {
 }
 
 void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b) {
-  const lua_Integer hint = *rpgv_border_hint(a);
-  *rpgv_border_hint(a) = *rpgv_border_hint(b);
-  *rpgv_border_hint(b) = hint;
+  const lua_Integer hint = rpgv_hint_of(lua, a);
+  rpgv_set_hint(lua, a, rpgv_hint_of(lua, b));
+  rpgv_set_hint(lua, b, hint);
   exchange_parts(lua, a, b);
 }
 
@@ -139,7 +142,7 @@ rpgv_table *rpgv_push_copy(lua_State *lua, const rpgv_table *table) {
   }
   copy->flags = table->flags;
   copy->limit = table->limit;
-  *rpgv_border_hint(copy) = *rpgv_border_hint(table);
+  rpgv_set_hint(lua, copy, rpgv_hint_of(lua, table));
   rpgv_set_metatable(lua, copy, table->metatable);
   run_write_barrier(lua, copy);
   return copy;

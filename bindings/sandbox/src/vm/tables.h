@@ -23,18 +23,18 @@ typedef struct rpgv_layout {
 rpgv_layout rpgv_layout_of(const rpgv_table *table);
 /* False if the node has a key of another type. */
 bool rpgv_link_at(const rpgv_table *table, size_t node, rpgv_link *link);
-/* For tables in a sandbox. It compares their hints too. */
-bool rpgv_have_same_layout(const rpgv_table *a, const rpgv_table *b);
+/* It compares their hints too. */
+bool rpgv_have_same_layout(lua_State *lua, const rpgv_table *a, const rpgv_table *b);
 /* A quick test for a table and a copy of it: false means only that they may differ. */
 bool rpgv_are_identical(const rpgv_table *a, const rpgv_table *b);
 
 /* Keeps the table's contents, and gives it as much of the layout as fits them. Any layout is safe.
  */
 void rpgv_lay_out(lua_State *lua, rpgv_table *table, const rpgv_layout *layout);
-/* In a sandbox. With the same layout, hint and metatable. */
+/* With the same layout, hint and metatable. */
 rpgv_table *rpgv_push_copy(lua_State *lua, const rpgv_table *table);
 
-/* These neither allocate nor raise. The first, for a sandbox, exchanges all that a copy has. */
+/* These neither allocate nor raise. The first exchanges all that a copy has. */
 void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b);
 /* As lua_setmetatable(), but a `__gc` in it is never called. It may be null. */
 void rpgv_set_metatable(lua_State *lua, rpgv_table *table, rpgv_table *metatable);

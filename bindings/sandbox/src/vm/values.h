@@ -30,6 +30,10 @@ enum {
   void *next_object;                                                                               \
   unsigned char tag, marked
 
+typedef struct rpgv_object {
+  RPGV_HEADER;
+} rpgv_object;
+
 typedef struct rpgv_string {
   RPGV_HEADER;
   unsigned char extra, short_length;
@@ -187,6 +191,10 @@ typedef struct rpgv_proto {
   const rpgv_string *source;
 } rpgv_proto;
 
+/* Whether `luac -s` has taken out its names, which are then null. Only a host can load such code.
+ */
+static inline bool rpgv_is_stripped(const rpgv_proto *proto) { return !proto->source; }
+
 /* A variable that closures share. While it is open, its value lies in a register of a thread. */
 typedef struct rpgv_upvalue {
   RPGV_HEADER;
@@ -209,6 +217,11 @@ typedef struct rpgv_c_closure {
   lua_CFunction function;
   rpgv_value upvalues[];
 } rpgv_c_closure;
+
+/* Whether it is such a function as `coroutine.wrap` returns. */
+static inline bool rpgv_wraps_thread(rpgv_value value) {
+  return value.tag == RPGV_C_CLOSURE && rpgv_type(value.as.c_closure->upvalues[0]) == LUA_TTHREAD;
+}
 
 /* Of a Lua function on the stack. */
 static inline const rpgv_proto *rpgv_proto_at(lua_State *lua, int index) {
@@ -280,6 +293,8 @@ typedef struct rpgv_shared_state {
   unsigned seed;
   unsigned char white, collector_phase, collector_mode, forbids_emergency;
   unsigned char minor_pace, major_pace, is_collector_stopped;
+  unsigned char is_emergency, pause, step_pace, step_size;
+  const struct rpgv_object *newest_object; /* the list leaves out those that have a finalizer */
 } rpgv_shared_state;
 
 /* Whether the collector is in a cycle, so that each allocation makes it do some work. */

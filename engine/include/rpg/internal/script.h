@@ -100,11 +100,13 @@ typedef struct rpg_script {
   void (*forget_names)(void *context);
   /* A reload has discarded the definition that had this callback, which may be another's. */
   void (*release_callback)(void *context, rpg_callback callback);
+  /* The host is about to call rpg_tick(), or to have a save or a checksum written. */
+  void (*end_loading)(void *context);
   /* Adds the member "script" to a save or a checksum (rpg/internal/tree.h). */
   void (*save)(void *context, struct rpg_saving *saving);
-  /* Whether `save` can hold the place where this waiting run stands; false for another's callback.
-   * A run is resumable if it has not lost its place, its rule leaves on_load out, and this is true.
-   * One walk may ask more than once. */
+  /* Whether `save` is to hold the place where this waiting run stands; false for another's
+   * callback. A run is resumable if it has not lost its place, its rule leaves on_load out, and
+   * this is true. One walk may ask more than once. */
   bool (*can_resume)(void *context, rpg_callback run, uint64_t state);
   /* Sees the member "script" before a load replaces any state. The world is at rest, and may be
    * given definitions. An error or a rejected branch fails the load. */

@@ -14,9 +14,9 @@ typedef struct rpg_lua_host {
   int (*tick)(void *context, lua_State *lua, int64_t count);
   /* `rpg.reset` has emptied the world. It may raise an error. */
   void (*reset)(void *context, lua_State *lua);
-  /* Orders tables and userdata as `pairs` does. Null: by their addresses. */
+  /* Of a sandbox: orders tables and userdata as `pairs` does. */
   uint64_t (*age)(lua_State *lua, int index);
-  /* Of a sandbox: an age that no object has yet; and giving one to an object that stands for an
+  /* Likewise: an age that no object has yet; and giving one to an object that stands for an
    * older. */
   uint64_t (*new_age)(lua_State *lua);
   void (*set_age)(lua_State *lua, int index, uint64_t age);
@@ -57,6 +57,15 @@ void rpg_lua_begin_module(lua_State *lua);
 void rpg_lua_end_module(lua_State *lua, const char *module, bool succeeded);
 /* The main script, whose thread this is, lets time pass or has ended. It never raises. */
 void rpg_lua_end_loading(lua_State *lua);
+
+/* ---- The same for a host's own Lua state ---- */
+
+/* With the module on top, as rpg_lua_open() left it. If Lua's private layout is not the known one,
+ * saves, loads and reloads stay refused. */
+void rpg_lua_track_attached(lua_State *lua);
+/* The function on top is the chunk of a module that `require` is about to run, and that is a script
+ * even if it defines nothing. */
+void rpg_lua_add_attached_module(lua_State *lua, const char *module);
 
 /* The number to show for the table, function or userdata, in place of its address. */
 int64_t rpg_lua_show(lua_State *lua, int index);

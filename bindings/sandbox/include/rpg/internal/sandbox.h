@@ -123,6 +123,8 @@ typedef struct rpg_native_closure {
   int saved_upvalues; /* the first so many */
   /* Takes their values, which nothing vouches for, and returns the closure. */
   int (*rebuild)(lua_State *lua);
+  /* May be null. How far the closure on top has come: one more value, after the upvalues. */
+  int64_t (*progress)(lua_State *lua);
 } rpg_native_closure;
 
 extern const rpg_native_closure rpg_pairs_iterator, rpg_gmatch_iterator, rpg_order_by_less_than;
