@@ -78,9 +78,39 @@ static void a_calm_run_is_charged_the_same(void **state) {
   assert_int_equal(save_at_every_tick("tests/runtime/overloaded.lua", 1000000), 0);
 }
 
+/* Each entity's stat is cached as it is spawned, and a rule reads them all in one call. */
+static void a_cold_cache_costs_a_loaded_world_no_rule(void **state) {
+  (void)state;
+  rpg_runtime_def def = rpg_default_runtime_def();
+  def.world.limits.call_instructions = 10000;
+  def.world.limits.tick_instructions = 50000;
+  scene game;
+  open_scene_with(&game, &def);
+  run_script(&game,
+             "rpg.var('level', 1); rpg.stat('power', { base = ('level + '):rep(100) .. 0 })\n"
+             "local crowd = {}\n"
+             "for i = 1, 400 do crowd[i] = rpg.spawn('e'); assert(crowd[i].power) end\n"
+             "rpg.rule('census', { loop = true, run = function()\n"
+             "  for i = 1, #crowd do assert(crowd[i].power == 100) end\n"
+             "end })");
+  (void)tick(&game);
+  rpg_saved save;
+  OK(rpg_save(game.world, &save));
+  const outcome unbroken = tick(&game);
+  OK(rpg_load(game.world, save.text, save.size, NULL));
+  const outcome loaded = tick(&game);
+  assert_false(has_overloaded(&game));
+  assert_true(loaded.spent == unbroken.spent && loaded.checksum == unbroken.checksum);
+  assert_true(game.world->calls.budget.refill_credit <
+              2 * def.world.limits.tick_instructions - 10000);
+  rpg_saved_free(&save);
+  rpg_runtime_destroy(game.runtime);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(an_overloaded_run_goes_on_the_same),
                                      cmocka_unit_test(work_that_a_cache_can_spare_is_never_put_off),
+                                     cmocka_unit_test(a_cold_cache_costs_a_loaded_world_no_rule),
                                      cmocka_unit_test(a_calm_run_is_charged_the_same)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,6 +81,19 @@ void rpg_charge_overhead(rpg_world *world, uint64_t work, uint64_t callers_share
     budget->meter = budget->call_end + 1;
 }
 
+/* The credit is drawn on only by a call or a tick that is a quarter of the way to its backstop, so
+ * it lasts for a cache that is first needed long after the load. */
+void rpg_charge_cache_steps(rpg_world *world, uint64_t steps) {
+  rpg_budget *budget = &world->calls.budget;
+  const rpg_frame *frame = world->calls.frame;
+  if (budget->refill_credit >= steps &&
+      (budget->overhead + steps / 2 > rpg_overhead_allowance(budget) / 4 ||
+       (frame != NULL && frame->overhead + steps > budget->per_call / 4)))
+    budget->refill_credit -= steps;
+  else
+    rpg_charge_overhead(world, steps / 2, steps);
+}
+
 bool rpg_allow_collection(rpg_world *world, uint64_t cost) {
   const rpg_budget *budget = &world->calls.budget;
   rpg_frame *outermost = world->calls.frame;

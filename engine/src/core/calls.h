@@ -28,6 +28,8 @@ typedef struct rpg_budget {
    * put its work off sooner. */
   uint64_t surcharge;
   uint64_t overhead; /* since a tick last began or ended */
+  /* A load empties the caches. So many steps of refilling them can still be spared a backstop. */
+  uint64_t refill_credit;
   /* The readings past which something is over its limit. */
   uint64_t call_end;     /* the running callback's own, or the outermost one's `root_end` */
   uint64_t root_end;     /* a run could otherwise last for ever, by causing costly hooks */
@@ -74,6 +76,12 @@ static inline uint64_t rpg_tick_spent(const rpg_budget *budget) {
 /* The overhead past which a tick is overloaded. */
 static inline uint64_t rpg_overhead_allowance(const rpg_budget *budget) {
   return budget->per_tick > budget->per_call ? budget->per_tick : budget->per_call;
+}
+
+/* What the load itself took is no overhead of play's. */
+static inline void rpg_budget_end_load(rpg_budget *budget) {
+  budget->overhead = 0;
+  budget->refill_credit = 2 * rpg_overhead_allowance(budget);
 }
 
 static inline void rpg_budget_end_tick(rpg_budget *budget) {
@@ -164,6 +172,9 @@ rpg_status rpg_fail_memory_limit(rpg_world *world);
 void rpg_reclaim(rpg_world *world);
 /* RPG_ERROR_LIMIT if `count` has reached `limit`. */
 rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const char *things);
+
+/* The slow path of rpg_charge_cache_miss(). */
+void rpg_charge_cache_steps(rpg_world *world, uint64_t steps);
 
 /* ---- Callbacks. `frame` has its site, entity, effect and run filled in. ---- */
 

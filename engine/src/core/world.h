@@ -270,7 +270,7 @@ static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
  * step takes about half the time of an instruction. */
 static inline void rpg_charge_cache_miss(rpg_world *world, uint64_t steps) {
   if (steps > RPG_CALL_COST)
-    rpg_charge_overhead(world, steps / 2, steps);
+    rpg_charge_cache_steps(world, steps);
 }
 
 /* Whether the step in progress must put off the rest of its work. */

@@ -5,6 +5,10 @@
 
 #include <assert.h>
 
+/* Some overhead follows the size of the scripts' heap, so a load leaves no more garbage than this.
+ */
+enum { LARGE_HEAP = 8 << 20 };
+
 static rpg_status prepare_script(rpg_loading *loading, const rpg_branch *root) {
   const rpg_script *script = &loading->world->host->script;
   if (script->prepare_load == NULL)
@@ -64,6 +68,9 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
     world->clock_rewinds += world->now < before.now;
     rpg_load_switched_off(world, root, keeps_switched_off);
     notice_displays(world, false);
+    if (script_bytes > LARGE_HEAP)
+      rpg_reclaim(world);
+    rpg_budget_end_load(&world->calls.budget);
   }
   return loading->status;
 }
