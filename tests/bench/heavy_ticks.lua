@@ -104,7 +104,7 @@ for name, prepare in pairs(cases) do
       rpg.rule("runaway " .. i, { run = function() while true do step() end end })
     end)
     print(name)
-    rpg.tick(12)
+    rpg.tick(name:find("keeping") and 26 or 6) -- enough to fill the memory
     return
   end
 end

@@ -13,7 +13,8 @@
 #include <ucontext.h>
 #endif
 
-enum { MUSLS_STACK = 128 << 10, SMALL_STACK = 256 << 10, LARGE_STACK = 2 << 20 };
+/* musl adds a little to its default of 128 KiB. */
+enum { MUSLS_STACK = 136 << 10, SMALL_STACK = 256 << 10, LARGE_STACK = 2 << 20 };
 
 /* cmocka may fail only on its own thread, so the other one leaves its results here. */
 typedef struct job {

@@ -129,7 +129,7 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
     return status;
   rpg_set_log(runtime->world, runtime->def.log, runtime->def.context);
   rpg_set_owner(runtime->world, RPG_OWNER_RUNTIME);
-  if (rpg_is_stack_spent(runtime->world))
+  if (rpg_check_stack(runtime->world) != RPG_OK)
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "this thread's stack is too small: scripts need one of 256 KiB");
   /* Before 5.4, and in LuaJIT, it returns a pointer. */

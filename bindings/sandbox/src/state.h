@@ -49,7 +49,7 @@ enum { RPG_RECENT_PAGES = 256 };
 typedef struct rpg_cache_misses {
   bool is_heap_large;
   uint32_t steps, misses; /* of the latest sample */
-  int short_strings;      /* that there were when it began */
+  uint64_t short_strings; /* made since it began */
   uint32_t recent_pages[RPG_RECENT_PAGES];
 } rpg_cache_misses;
 

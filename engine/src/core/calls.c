@@ -16,6 +16,8 @@ enum { SMALL_BLOCK = 64 << 10 };
 enum { BUDGETS_FOR_COLLECTING = 10 };
 /* A hook is refused unless it has this much stack, so that it is not stopped halfway. */
 enum { STACK_PER_HOOK = 16 << 10 };
+/* Likewise a tick, or a script that the host starts. */
+enum { STACK_TO_BEGIN = 32 << 10 };
 
 static uint64_t cascade_spent(const rpg_calls *calls) {
   const rpg_budget *budget = &calls->budget;
@@ -158,10 +160,10 @@ rpg_status rpg_need_rest(rpg_world *world, const char *action) {
   return RPG_OK;
 }
 
-static rpg_status fail_stack(rpg_world *world) {
+static rpg_status fail_stack(rpg_world *world, size_t wanted) {
   return rpg_fail(world, RPG_ERROR_LIMIT,
                   RPG_STACK_OVERFLOW ": the thread has less than %" PRIu64 " KiB of stack left",
-                  (uint64_t)world->host->stack.reserve >> 10);
+                  (uint64_t)(world->host->stack.reserve + wanted) >> 10);
 }
 
 void rpg_explain_refused_entry(rpg_world *world) {
@@ -173,12 +175,13 @@ void rpg_explain_refused_entry(rpg_world *world) {
   } else if (rpg_budget_is_blown(&world->calls.budget)) {
     rpg_set_message(world, "ran too long without waiting");
   } else {
-    (void)fail_stack(world);
+    (void)fail_stack(world, 0);
   }
 }
 
 rpg_status rpg_check_stack(rpg_world *world) {
-  return rpg_is_stack_spent(world) ? fail_stack(world) : RPG_OK;
+  return rpg_stack_has(&world->host->stack, STACK_TO_BEGIN) ? RPG_OK
+                                                            : fail_stack(world, STACK_TO_BEGIN);
 }
 
 bool rpg_begin_nesting(rpg_world *world) { return rpg_stack_begin(&world->host->stack); }

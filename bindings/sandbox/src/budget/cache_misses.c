@@ -2,11 +2,11 @@
 #include "budget/cache_misses.h"
 
 enum { CACHED_HEAP = 32 << 20, PAGE_SIZE_BITS = 12 };
-/* In instructions. A call pays less, so that by default it may wait for about a second. */
-enum { MISS_COST = 8, CALLERS_MISS_COST = 1 };
+/* In instructions. A call pays only a part, so that by default it may wait for about a second. */
+enum { MISS_COST = 8, CALLERS_PART = 6 };
 /* A new short string is compared with its neighbours in Lua's table of them, and moved with them.
  */
-enum { MISSES_PER_STRING = 5 };
+enum { MISSES_PER_STRING = 6 };
 /* Any loop has moved on to a few other pages since the last sample. */
 enum { USUAL_MISSES = 4 };
 /* Lua's own instructions in one that a budget check counts. */
@@ -42,12 +42,11 @@ void rpg_charge_misses(const rpg_sandbox *sandbox, uint64_t instructions) {
   if (self->is_heap_large && self->steps > 0) {
     const uint64_t seen = self->misses > USUAL_MISSES ? self->misses - USUAL_MISSES : 0;
     const uint64_t misses = seen * instructions * STEPS_PER_INSTRUCTION / self->steps;
-    rpg_charge_overhead(sandbox->world, misses * MISS_COST, misses * CALLERS_MISS_COST);
+    rpg_charge_overhead(sandbox->world, misses * MISS_COST, misses * MISS_COST / CALLERS_PART);
   }
-  const int new_strings = sandbox->state->lua->string_count - self->short_strings;
-  if (new_strings > 0 && (uint64_t)new_strings < instructions) /* or else the main script's */
-    rpg_charge_scattered_work(sandbox, (uint64_t)new_strings * MISSES_PER_STRING);
-  self->short_strings += new_strings;
+  if (self->short_strings < instructions) /* or else the main script made them */
+    rpg_charge_scattered_work(sandbox, self->short_strings * MISSES_PER_STRING);
+  self->short_strings = 0;
   self->is_heap_large = rpg_world_memory(sandbox->world).script > CACHED_HEAP;
   self->steps = self->misses = 0;
 }

@@ -144,9 +144,20 @@ static inline void *conclude(const rpg_sandbox *sandbox, void *result) {
   return result;
 }
 
+/* Lua rehashes its short strings in one step, which beyond this size would take most of a second.
+ * It goes on with longer chains if it is refused. */
+static bool outgrows_string_table(const rpg_sandbox_state *state, const void *block, size_t size) {
+  enum { MOST_CHAINS = 8 << 20 };
+  return size > MOST_CHAINS * sizeof(void *) && block == state->lua->strings;
+}
+
 /* `kind` is nil for a block that is resized. */
 OUT_OF_LINE static void *allocate(rpg_sandbox *sandbox, void *block, int kind, size_t old_size,
                                   size_t new_size) {
+  if (outgrows_string_table(sandbox->state, block, new_size)) {
+    rpgv_allow_emergency(sandbox->state->lua, false);
+    return NULL;
+  }
   bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size >= old_size;
   if (is_charged && new_size > old_size &&
       !rpg_budget_allows_block(sandbox, kind, old_size, new_size))
@@ -164,6 +175,8 @@ OUT_OF_LINE static void *allocate(rpg_sandbox *sandbox, void *block, int kind, s
 
 /* Most blocks are new, too small to be charged, and no buffer's box. */
 OUT_OF_LINE static void *allocate_small(rpg_sandbox *sandbox, int kind, size_t size) {
+  if (kind == LUA_TSTRING && size <= RPGV_LARGEST_SHORT_STRING)
+    sandbox->state->cache_misses.short_strings++;
   return conclude(sandbox, new_block(sandbox, kind, size));
 }
 

@@ -336,6 +336,9 @@ static inline char *rpgv_block_at(lua_State *lua, int index) {
  * block. */
 #define RPGV_BUFFER_BOX_SIZE (offsetof(rpgv_userdata, next_gray) + sizeof(void *) + sizeof(size_t))
 
+/* Lua keeps one copy of each string of up to 40 bytes, in a hash table. */
+#define RPGV_LARGEST_SHORT_STRING (offsetof(rpgv_string, text) + 40 + 1)
+
 /* Of an object that is being freed. */
 static inline bool rpgv_is_table_block(const void *block, size_t size) {
   return size == sizeof(rpgv_table) && ((const rpgv_table *)block)->tag == LUA_TTABLE;

@@ -38,7 +38,7 @@ bool rpg_begin_nesting(rpg_world *world);
 void rpg_end_nesting(rpg_world *world, bool is_outermost);
 /* Whether only the reserve is left, so that nothing may nest further. */
 bool rpg_is_stack_spent(const rpg_world *world);
-/* The same, as RPG_ERROR_LIMIT with a message. */
+/* RPG_ERROR_LIMIT if too little is left to begin a tick or a script. */
 rpg_status rpg_check_stack(rpg_world *world);
 
 /* ---- Owners ----
