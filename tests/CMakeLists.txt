@@ -87,7 +87,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   target_link_options(test_runtime_other_lua PRIVATE LINKER:--wrap=lua_gc,--wrap=lua_version)
 endif()
 if(RPG_SANITIZE)
-  target_compile_definitions(runtime_support PUBLIC RPG_TEST_IS_SANITIZED)
+  target_compile_definitions(runtime_support INTERFACE RPG_TEST_IS_SANITIZED)
 elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   target_link_options(test_runtime_no_malloc PRIVATE
     LINKER:--wrap=fopen,--wrap=fopen64,--wrap=fread,--wrap=fwrite,--wrap=iconv_open)
