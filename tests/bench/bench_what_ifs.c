@@ -31,7 +31,9 @@ static const char CHARACTER[] =
     "function item(base, first, count)\n"
     "  local affixes = {}\n"
     "  for i = 1, count or 5 do affixes[i] = 'a' .. first + i end\n"
-    "  return rpg.make('b' .. base, { affixes = affixes })\n"
+    "  local made = rpg.make('b' .. base, { affixes = affixes })\n"
+    "  made.rarity = 'rare'\n"
+    "  return made\n"
     "end\n"
     "hero = rpg.spawn('hero', { physical_min = 10, physical_max = 30, crit_chance = 0.2 })\n"
     "foe = rpg.spawn('foe', { armor = 50, evasion = 20 })\n"
@@ -40,6 +42,8 @@ static const char CHARACTER[] =
     "rare, passives, stats = item(1, 60), {}, rpg.definitions('stat')\n"
     "for i = 1, 200 do passives[i] = { grant = 't' .. 140 + i } end\n"
     "function damage(e) return combat.expected(e, foe).amount end\n"
+    "-- of the first affix that comes, and of the first that goes\n"
+    "function two_stats(e) return e.s34, e.s4 end\n"
     "function swap_and_back()\n"
     "  local worn = hero:equip(rare)\n"
     "  for _, stat in ipairs(stats) do local _ = hero[stat] end\n"
@@ -69,39 +73,32 @@ enum { WARMING_ROUNDS = 500, COUNTED_ROUNDS = 2000, MOST_INSTRUCTIONS = 20000 };
 /* Each script leaves the change in `change`. Those with other stats have no affix's in common. */
 static const struct {
   const char *what, *script;
-  bool is_from_c;
-} COUNTED[] = {
-    {"three affixes into an empty slot", "change = { equip = item(1, 60, 3), slot = 'free' }",
-     false},
-    {"five affixes into an empty slot", "change = { equip = item(1, 60), slot = 'free' }", false},
+} CHANGES[] = {
+    {"six affixes into an empty slot", "change = { equip = item(1, 60, 6), slot = 'free' }"},
+    {"six taken off", "hero:equip(item(1, 0, 6)); change = { unequip = 'slot1' }"},
     {"three in place of three, of other stats",
      "hero:equip(item(1, 0, 3)); hero:grant('t339'); hero:grant('t338')\n"
-     "change = { equip = item(1, 60, 3) }",
-     false},
-    {"five in place of five, three of the same stats", "change = { equip = item(1, 52) }", false},
-    {"five in place of five, of other stats", "change = { equip = item(1, 60) }", false},
-    {"the same from C", "rpg.find('foe'):equip(item(1, 60))", true},
+     "change = { equip = item(1, 60, 3) }"},
+    {"six in place of six, of other stats",
+     "hero:equip(item(1, 0, 6)); change = { equip = item(1, 60, 6) }"},
 };
 
-/* Of the item that the foe wears. */
-static void ask_from_c(rpg_world *world, int rounds) {
-  rpg_gear_id gear = {0};
-  rpg_change change = {.kind = RPG_CHANGE_EQUIP};
-  bench_must(world, rpg_find_gear(world, rpg_entity_by_number(world, 2), rpg_intern(world, "slot1"),
-                                  &gear));
-  bench_must(world, rpg_inspect_gear(world, gear, &change.item, NULL));
-  const rpg_entity_id hero = rpg_entity_by_number(world, 1);
-  for (int i = 0; i < rounds; i++)
-    bench_must(world, rpg_what_if(world, hero, (rpg_change_list){&change, 1}, NULL));
-}
+static const struct {
+  const char *how, *statement;
+} QUESTIONS[] = {
+    {"its differences", "hero:what_if(change)"},
+    {"two stats by `read`", "hero:what_if(change, two_stats)"},
+};
+
+enum {
+  QUESTION_COUNT = sizeof QUESTIONS / sizeof *QUESTIONS,
+  CASE_COUNT = sizeof CHANGES / sizeof *CHANGES * QUESTION_COUNT
+};
 
 static int run_counted(size_t which, int rounds) {
   rpg_runtime *runtime = bench_runtime(CHARACTER);
-  bench_run(runtime, COUNTED[which].script);
-  if (COUNTED[which].is_from_c)
-    ask_from_c(rpg_runtime_world(runtime), rounds);
-  else
-    repeat(&(action){runtime, "hero:what_if(change)", rounds});
+  bench_run(runtime, CHANGES[which / QUESTION_COUNT].script);
+  repeat(&(action){runtime, QUESTIONS[which % QUESTION_COUNT].statement, rounds});
   rpg_runtime_destroy(runtime);
   return EXIT_SUCCESS;
 }
@@ -124,10 +121,13 @@ static double count_instructions(const char *program, size_t which, int rounds) 
 }
 
 static void print_instructions(const char *program) {
-  for (size_t i = 0; i < sizeof COUNTED / sizeof *COUNTED; i++) {
+  for (size_t i = 0; i < CASE_COUNT; i++) {
     const double count = count_instructions(program, i, WARMING_ROUNDS + COUNTED_ROUNDS) -
                          count_instructions(program, i, WARMING_ROUNDS);
-    bench_figure(COUNTED[i].what, count / COUNTED_ROUNDS, "instructions", MOST_INSTRUCTIONS);
+    char what[SCRIPT_SIZE];
+    (void)snprintf(what, sizeof what, "%s: %s", CHANGES[i / QUESTION_COUNT].what,
+                   QUESTIONS[i % QUESTION_COUNT].how);
+    bench_figure(what, count / COUNTED_ROUNDS, "instructions", MOST_INSTRUCTIONS);
   }
 }
 

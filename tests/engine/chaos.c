@@ -252,8 +252,9 @@ static void query(chaos *self, rpg_entity_id entity) {
   }
 }
 
-static void read_attack(void *attack, rpg_world *world, rpg_entity_id entity) {
-  (void)rpg_get(world, entity, rpg_intern(world, "attack"), attack);
+static void read_value(void *context, rpg_world *world, rpg_entity_id entity) {
+  rpg_named_number *wanted = context;
+  (void)rpg_get(world, entity, wanted->name, &wanted->value);
 }
 
 static void ask_what_if(chaos *self, rpg_entity_id entity) {
@@ -272,23 +273,24 @@ static void ask_what_if(chaos *self, rpg_entity_id entity) {
     changes[i].item = (rpg_item){named(self, "sword"), RPG_ONE, &affix, (size_t)roll(self, 2)};
     changes[i].source = anyone(self);
   }
-  const rpg_change_list list = {changes, COUNT(changes)};
+  const rpg_change_list list = {changes, roll(self, 2) == 0 ? 1 : COUNT(changes)};
   const rpg_name attack = named(self, "attack");
   uint64_t before = 0;
   uint64_t after = 0;
-  rpg_number supposed = 0;
-  rpg_number listed = 0;
+  rpg_named_number supposed = {attack, 0};
+  rpg_named_number listed = {attack, 0};
   rpg_stat_difference_list differences = {0};
   if (RPG_SAME(entity, rpg_world_entity(self->world)) ||
       checked(self, rpg_checksum(self->world, &before)) != RPG_OK ||
-      checked(self, rpg_read_what_if(self->world, entity, list, read_attack, &supposed)) !=
-          RPG_OK ||
-      checked(self, rpg_get(self->world, entity, attack, &listed)) != RPG_OK ||
+      checked(self, rpg_read_what_if(self->world, entity, list, read_value, &supposed)) != RPG_OK ||
+      checked(self, rpg_read_what_if(self->world, entity, (rpg_change_list){0}, read_value,
+                                     &listed)) != RPG_OK ||
       checked(self, rpg_what_if(self->world, entity, list, &differences)) != RPG_OK)
     return;
   for (size_t i = 0; i < differences.count; i++)
-    listed = RPG_SAME(differences.items[i].name, attack) ? differences.items[i].after : listed;
-  expect(self, listed == supposed, "a what-if lists the stats that would differ");
+    if (RPG_SAME(differences.items[i].name, attack))
+      listed.value = differences.items[i].after;
+  expect(self, listed.value == supposed.value, "a what-if lists the stats that would differ");
   if (checked(self, rpg_checksum(self->world, &after)) == RPG_OK)
     expect(self, after == before, "a what-if leaves no trace");
 }

@@ -49,6 +49,24 @@ function TestWhatIf.test_an_aura_counts_on_its_carrier()
   lu.assertEquals({ after({ unequip = "back" }, "attack"), after({ equip = "girdle" }, "attack") }, { 10, 30 })
 end
 
+function TestWhatIf.test_a_change_gets_no_credit_for_an_aura_that_is_yet_to_act()
+  rpg.buff("inspired", { params = { power = 1 }, modifiers = { { "attack", add = "power" } } })
+  rpg.item("banner", { slot = "back",
+    aura = { buff = "inspired", radius = 5, affects = "all", params = { power = "max_hp / 10" } } })
+  local friend, builds = rpg.spawn("friend"), require "rpg.builds"
+  local function gain()
+    return builds.rank(hero, { { equip = "girdle" } }, function() return friend.attack end)[1].gain
+  end
+  hero:equip("banner")
+  lu.assertEquals({ hero.attack, hero:what_if({ equip = "girdle" }).attack, gain() },
+    { 10, { before = 20, after = 30 }, 10 })
+  rpg.tick()
+  hero:modify({ "max_hp", add = 50 })
+  lu.assertEquals({ hero.attack, hero:what_if({ equip = "sash" }).attack, gain() },
+    { 20, { before = 25, after = 30 }, 10 })
+  lu.assertEquals(hero:what_if({}), {})
+end
+
 function TestWhatIf.test_an_aura_counts_on_those_in_range_and_nobody_hears_of_it()
   local lines, log = fixture.log()
   rpg.buff("cowed", { modifiers = { { "attack", add = -4 } }, on_start = log })
@@ -74,6 +92,47 @@ function TestWhatIf.test_read_sees_the_gear_and_returns_all_its_results()
   lu.assertEquals({ hero:what_if({ equip = sash }, function(it) return rawequal(it:item("waist"), sash), nil, 3 end) },
     { true, nil, 3 })
   lu.assertEquals(hero:item("waist").base, "girdle")
+end
+
+function TestWhatIf.test_whatever_read_asks_first_sees_the_item()
+  local combat, worn = require "rpg.combat", nil
+  rpg.stat("power", { base = "attack * 2", max = "attack * 3", text = "{power} power" })
+  rpg.ability("bash", { when = "attack > 12" })
+  rpg.item("rope", { slot = "waist", on_start = function(self) worn = self end,
+    modifiers = { { "max_hp", add = 50 } } })
+  rpg.item("chain", { slot = "waist", modifiers = { { "attack", add = 5 }, { "armor", add = 100 },
+    { "attack", more = 1, only = "fire" }, { "physical_min", add = 4 }, { "physical_max", add = 4 } } })
+  local rival = rpg.spawn("rival")
+  rival:modify({ "attack", add = "target.attack" })
+  local questions = {
+    function() return hero.attack end,
+    function() return hero.hp end,
+    function() return hero:max("hp") end,
+    function() return hero:get("attack", { tags = "fire" }) end,
+    function() return hero:get("attack", { base = 1 }) end,
+    function() return hero:base("power") end,
+    function() return hero:eval("power + 1") end,
+    function() return tostring(hero:explain("attack")) end,
+    function() return hero:item("waist").base end,
+    function() return hero:equipment().waist.base end,
+    function() return tostring(hero:explain_damage({ physical = 10 })) end,
+    function() return hero:what_if({ modify = { "attack", more = 1 } }).attack.after end,
+    function() return worn.valid end,
+    function() return rival:get("attack", { target = hero }) end,
+    function() return rival:what_if({ equip = "sash" }, function() return hero.attack end) end,
+    function() return combat.expected(hero, rival).amount end,
+    function() return tostring(rpg.explain_hit(hero, rival)) end,
+    function() return rpg.describe("stat", "power", { of = hero })[1] end,
+    function() return rpg.can_use_ability(hero, "bash") or false end,
+  }
+  for i, ask in ipairs(questions) do
+    hero:equip("rope")
+    hero.hp = 150
+    local before, foretold = ask(), hero:what_if({ equip = "chain" }, ask)
+    lu.assertEquals({ i, ask() }, { i, before })
+    hero:equip("chain")
+    lu.assertEquals({ i, foretold, foretold ~= before }, { i, ask(), true })
+  end
 end
 
 function TestWhatIf.test_one_inside_another_builds_on_it()
@@ -207,6 +266,16 @@ function TestWhatIf.test_an_item_is_read_anew_each_time_and_its_mistakes_are_nam
   rejects(function() hero:what_if({ equip = item }) end, "did you mean 'affixes'")
   item.Affixs, item.affixes[3] = nil, "Keen"
   rejects(function() hero:what_if({ equip = item }) end, "without holes")
+end
+
+function TestWhatIf.test_its_results_outlast_collections()
+  local kept = {}
+  for i = 1, 20000 do
+    hero:set_base("attack", i / 2)
+    kept[i % 500 + 1] = { i / 2, hero:what_if({ equip = "sash" }) }
+    local old = kept[(i + 1) % 500 + 1] or kept[2]
+    assert(old[2].attack.before == old[1] and old[2].attack.after == old[1] + 5)
+  end
 end
 
 function TestWhatIf.test_its_result_is_ordinary_tables_of_any_size()

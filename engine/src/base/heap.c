@@ -142,6 +142,16 @@ RPG_OUT_OF_LINE static unsigned find_open_bin(rpg_zone *zone, unsigned size_clas
   return open_span(zone, size_class, within_limit) ? size_class : RPG_CLASS_COUNT;
 }
 
+/* The others of the bin's first span have been taken. */
+static RPG_INLINE void leave_free(rpg_zone *zone, rpg_bin *bin, uint64_t free_blocks) {
+  rpg_page first = bin->open;
+  zone->heap->table[first].free_blocks = free_blocks;
+  if (!free_blocks) {
+    rpg_run_unlink(zone->heap->table, &bin->open, first);
+    note_closed(zone, first);
+  }
+}
+
 static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
   rpg_heap *heap = zone->heap;
   unsigned size_class = rpg_class_of(size);
@@ -154,11 +164,7 @@ static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
   uint64_t free_blocks = heap->table[first].free_blocks;
   assert(heap->table[first].size_class == size_class);
   char *block = rpg_page_address(heap, first) + rpg_lowest_bit(free_blocks) * block_size;
-  heap->table[first].free_blocks = free_blocks &= free_blocks - 1;
-  if (!free_blocks) {
-    rpg_run_unlink(heap->table, &bin->open, first);
-    note_closed(zone, first);
-  }
+  leave_free(zone, bin, free_blocks & (free_blocks - 1));
   zone->bytes += block_size;
   RPG_PREFETCH(block + 2 * block_size); /* likely the one after next, and cold */
   RPG_UNPOISON(block, size);
@@ -322,6 +328,29 @@ void *rpg_try_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_si
   if (!block && is_small(new_size))
     return take_small(zone, new_size, true);
   return reallocate(zone, block, kept, new_size, grows);
+}
+
+RPG_INLINE_AT_LINK size_t rpg_try_alloc_many(rpg_zone *zone, size_t size, void **blocks,
+                                             size_t count) {
+  rpg_heap *heap = zone->heap;
+  const unsigned size_class = rpg_class_of(size);
+  const size_t block_size = rpg_class_size(size_class);
+  rpg_bin *bin = &zone->bins[size_class];
+  size_t taken = 0;
+  while (taken < count && count_allocation(zone) &&
+         (bin->open || open_span(zone, size_class, true))) {
+    const rpg_page first = bin->open;
+    char *const start = rpg_page_address(heap, first);
+    uint64_t free_blocks = heap->table[first].free_blocks;
+    do {
+      blocks[taken] = start + rpg_lowest_bit(free_blocks) * block_size;
+      RPG_UNPOISON(blocks[taken], size);
+      free_blocks &= free_blocks - 1;
+    } while (++taken < count && free_blocks);
+    leave_free(zone, bin, free_blocks);
+  }
+  zone->bytes += taken * block_size;
+  return taken;
 }
 
 /* ---- Zones ---- */

@@ -90,6 +90,8 @@ size_t rpg_size_to_free(const rpg_zone *zone, const void *block);
 void *rpg_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size);
 /* As lua_Alloc: zeroes nothing, frees at size 0, and gives null rather than pass the limit. */
 void *rpg_try_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size);
+/* So many new blocks of one small size, on the same terms. Gives how many it has had. */
+size_t rpg_try_alloc_many(rpg_zone *zone, size_t size, void **blocks, size_t count);
 
 /* ---- Restoring: what an image needs in order to be written back over the heap ---- */
 

@@ -1,6 +1,7 @@
 /* Fixed-point arithmetic: scaling, roots, powers, and conversion to and from doubles and text. */
 #include "base/number.h"
 
+#include "base/hints.h"
 #include "base/wide.h"
 
 #include <float.h>
@@ -265,17 +266,22 @@ bool rpg_number_from_double(double value, rpg_number *number) {
   return true;
 }
 
-double rpg_number_to_double(rpg_number number) {
+/* A quotient of over 60 bits, made odd if it is inexact, rounds as the true one does. */
+RPG_RARE static double to_double_by_long_division(rpg_number number) {
   const uint64_t magnitude = rpg_magnitude(number);
-  /* Exact operands, and a division that rounds only once. */
-  if (magnitude == 0 || (FLT_EVAL_METHOD == 0 && magnitude >> DBL_MANT_DIG == 0))
-    return (double)number / (double)RPG_ONE;
-  /* A quotient of over 60 bits, made odd if it is inexact, rounds as the true one does. */
   const int shift = rpg_leading_zeros(magnitude);
   const rpg_wide dividend = rpg_wide_shift_left(rpg_widen(magnitude << shift), 18);
   const uint64_t quotient = rpg_wide_quotient(dividend, RPG_ONE);
   const double rounded = (double)(quotient | (uint64_t)(quotient * RPG_ONE != dividend.low));
   return (number < 0 ? -rounded : rounded) / 0x1p18 / (double)((uint64_t)1 << shift);
+}
+
+double rpg_number_to_double(rpg_number number) {
+  /* Exact operands, and a division that rounds only once. */
+  const uint64_t exact = (uint64_t)1 << DBL_MANT_DIG;
+  return number == 0 || (FLT_EVAL_METHOD == 0 && (uint64_t)number + exact < 2 * exact)
+             ? (double)number / (double)RPG_ONE
+             : to_double_by_long_division(number);
 }
 
 /* ---- Writing ---- */

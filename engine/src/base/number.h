@@ -103,12 +103,13 @@ static inline void rpg_sum_add(rpg_wide *sum, rpg_number value) {
   sum->low = low;
 }
 
+/* Saturates. */
 static inline rpg_number rpg_sum_total(rpg_wide sum) {
-  const bool is_negative = sum.high >> 63 != 0;
-  const uint64_t magnitude = is_negative ? 0 - sum.low : sum.low;
-  const bool fits = sum.high + (is_negative && sum.low != 0) == 0 && magnitude <= RPG_NUMBER_MAX;
-  const rpg_number total = fits ? (rpg_number)magnitude : RPG_NUMBER_MAX;
-  return is_negative ? -total : total;
+  const uint64_t range = (uint64_t)RPG_NUMBER_MAX - (uint64_t)RPG_NUMBER_MIN;
+  const uint64_t above_least = sum.low - (uint64_t)RPG_NUMBER_MIN;
+  if (above_least <= range && sum.high + (sum.low >> 63) == 0)
+    return (rpg_number)sum.low;
+  return sum.high >> 63 != 0 ? RPG_NUMBER_MIN : RPG_NUMBER_MAX;
 }
 
 /* Unsigned. */

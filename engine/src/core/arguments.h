@@ -9,10 +9,6 @@
 /* No list in a definition or a call is longer, which bounds what one step can allocate. */
 #define RPG_MAX_LIST_LENGTH 1024
 
-static inline rpg_status rpg_need_world(const rpg_world *world) {
-  return world == NULL ? RPG_ERROR_ARGUMENT : RPG_OK;
-}
-
 static inline rpg_status rpg_need_pointer(rpg_world *world, bool given, const char *what) {
   return given ? RPG_OK : rpg_fail(world, RPG_ERROR_ARGUMENT, "%s is missing", what);
 }

@@ -121,6 +121,11 @@ void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t 
   return rpg_try_resize(world->script_zone, block, old_size, new_size);
 }
 
+RPG_INLINE_AT_LINK size_t rpg_script_alloc_many(rpg_world *world, size_t size, void **blocks,
+                                                size_t count) {
+  return rpg_try_alloc_many(world->script_zone, size, blocks, count);
+}
+
 bool rpg_script_has_room(rpg_world *world, size_t size) {
   return rpg_heap_admit_block(world->heap, size);
 }

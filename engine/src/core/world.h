@@ -166,6 +166,7 @@ typedef struct rpg_what_ifs {
   RPG_ARRAY(rpg_stat_difference) differences; /* lent to the caller */
   rpg_age_index dependants; /* the stats whose own formulas read each value, if `is_indexed` */
   bool is_indexed;
+  rpg_status (*make_deferred)(rpg_world *world); /* null unless the innermost's change is put off */
 } rpg_what_ifs;
 
 struct rpg_world {
@@ -226,6 +227,15 @@ struct rpg_world {
   rpg_age_index effects_by_tag; /* sim/effects/tag_index.h */
   RPG_ARRAY(rpg_team_pair) relations;
 };
+
+/* Every call of the API that looks at an entity or its effects begins with this, which first makes
+ * the change that a what-if has put off (sim/what_if/deferral.h). */
+static inline rpg_status rpg_need_world(rpg_world *world) {
+  if (world == NULL)
+    return RPG_ERROR_ARGUMENT;
+  return RPG_LIKELY(world->what_ifs.make_deferred == NULL) ? RPG_OK
+                                                           : world->what_ifs.make_deferred(world);
+}
 
 /* At a million serials a second, this lasts nine years. */
 #define RPG_MAX_SERIAL ((UINT64_C(1) << 48) - 1)

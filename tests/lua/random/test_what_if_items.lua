@@ -1,4 +1,5 @@
--- Random characters and items: a what-if of one item, which is mostly projected, foretells really equipping it.
+-- Random characters and items: a what-if of one item, which is mostly projected, foretells really equipping it,
+-- and says what the undo log says.
 local lu = require "luaunit"
 local rpg = require "rpg"
 local dice = require "dice"
@@ -103,6 +104,23 @@ local function spawn(die)
   return hero
 end
 
+local function read_values(e)
+  local seen = read_all(e)
+  seen.hp, seen.max = e.hp, e:max("hp")
+  return seen
+end
+
+---Reads so many values, which a projection can answer, then what it cannot, and then the values again.
+local function reader(count)
+  return function(e)
+    local seen = { hp = e.hp, outcome = e.outcome }
+    for i = 1, count do
+      seen[i] = e["s" .. i]
+    end
+    return seen, count % 2 == 0 and e:get("s" .. STATS, { tags = "fire" }), count % 2 == 0 and read_values(e)
+  end
+end
+
 ---Gives the differences that each step has made, or with `foretells` would make, and the last checksum.
 local function play(seed, foretells)
   local die, steps = dice.new(seed), {}
@@ -137,5 +155,25 @@ function TestRandomItemWhatIfs.test_it_foretells_the_same_change_in_a_world_with
       lu.assertEquals({ seed, step, foretold[step] }, { seed, step, real[step] })
     end
     lu.assertEquals({ seed, checksum, rpg.errors() }, { seed, real_checksum, {} })
+  end
+end
+
+function TestRandomItemWhatIfs.test_a_projection_and_the_undo_log_agree()
+  for seed = 1, SEEDS do
+    local die = dice.new(-seed)
+    define(die)
+    local hero = spawn(die)
+    for step = 1, STEPS do
+      hero.hp = die:one_in(60) and 0 or hero.alive and 95 + die:roll(30) or 0
+      rpg.tick(die:roll(2) - 1)
+      local one, read = change(die), reader(die:roll(STATS))
+      local logged = { one, { unequip = "no such slot" } } -- A list is never projected.
+      local checksum = step % 8 == 0 and rpg.checksum()
+      lu.assertEquals({ seed, step, hero:what_if(one), hero:what_if(one, read) },
+        { seed, step, hero:what_if(logged), hero:what_if(logged, read) })
+      lu.assertEquals(checksum and rpg.checksum(), checksum)
+      local method, argument = next(one)
+      hero[method](hero, argument)
+    end
   end
 end

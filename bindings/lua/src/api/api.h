@@ -72,6 +72,9 @@ bool rpgl_is_item_of(rpgl_frame *frame, rpg_gear_id gear);
 
 /* False if the value at `index` takes rpgl_read_item(). */
 bool rpgl_read_plain_item(rpgl_frame *frame, int index, rpg_item *item);
+/* The same for a what-if's `{ equip = item, slot = }`. It anchors the item, and leaves it pushed.
+ */
+bool rpgl_read_plain_equip(rpgl_frame *frame, int index, rpg_change *change);
 
 /* ---- displays.c ---- */
 

@@ -4,7 +4,6 @@
 #include "vm/records.h"
 
 enum { CHANGES = 2, READ };
-enum { MOST_RECORDS = 64 };
 
 /* In the order of rpg_change_kind. */
 static const rpgl_word kinds[] = {WORD_EQUIP, WORD_UNEQUIP, WORD_GRANT, WORD_REVOKE,
@@ -75,8 +74,10 @@ static void anchor_items(rpgl_frame *frame, rpg_change *changes, size_t count, b
   }
 }
 
-static rpg_change_list read_changes(rpgl_frame *frame) {
+static rpg_change_list read_changes(rpgl_frame *frame, rpg_change *sole) {
   lua_State *lua = frame->lua;
+  if (rpgl_read_plain_equip(frame, CHANGES, sole))
+    return (rpg_change_list){sole, 1};
   const rpgl_input given = rpgl_argument(frame, CHANGES, "change");
   if (given.type != LUA_TTABLE)
     rpgl_fail_type(frame, given, "a table such as { equip = item }, or a list of them");
@@ -84,8 +85,8 @@ static rpg_change_list read_changes(rpgl_frame *frame) {
   lua_pushnil(lua);
   const bool is_list = !lua_next(lua, CHANGES) || lua_rawlen(lua, CHANGES) > 0;
   size_t count = 1;
-  rpg_change *changes = is_list ? rpgl_list(frame, given, sizeof *changes, read_change, &count)
-                                : RPGL_SCRATCH(frame, rpg_change, 1);
+  rpg_change *changes =
+      is_list ? rpgl_list(frame, given, sizeof *changes, read_change, &count) : sole;
   if (!is_list)
     read_change(frame, given, changes);
   lua_settop(lua, top);
@@ -104,46 +105,41 @@ static void push_difference(rpgl_frame *frame, const rpg_stat_difference *differ
   lua_rawset(lua, -3);
 }
 
-static rpgv_value word_value(rpgl_frame *frame, rpgl_word word) {
-  rpgl_push_word(frame, word);
-  return rpgv_pop(frame->lua);
+/* As rpgl_push_value() pushes it. */
+static inline rpgv_value number_value(rpg_number number, bool is_boolean) {
+  if (is_boolean)
+    return (rpgv_value){.tag = number != 0 ? RPGV_TRUE : LUA_TBOOLEAN};
+  return number % RPG_ONE == 0 ? rpgv_of_integer(number / RPG_ONE)
+                               : (rpgv_value){{.real = rpg_number_to_double(number)}, RPGV_FLOAT};
 }
 
-static inline void write_number(lua_State *lua, rpgv_node *node, rpg_number number,
-                                bool is_boolean) {
-  rpgl_push_value(lua, number, is_boolean);
-  const rpgv_value value = rpgv_pop(lua);
-  node->value = value.as;
-  node->value_tag = value.tag;
-}
-
-/* The same tables in half the time. The registry keeps their keys, and the stack their values. */
-static void push_as_records(rpgl_frame *frame, rpg_stat_difference_list differences) {
+/* The same tables in a third of the time. False if a name is long, or memory is short. */
+static bool push_as_records(rpgl_frame *frame, rpg_stat_difference_list differences) {
   lua_State *lua = frame->lua;
-  const rpgv_pair fields[] = {{word_value(frame, WORD_BEFORE), {.tag = RPGV_TRUE}},
-                              {word_value(frame, WORD_AFTER), {.tag = RPGV_TRUE}}};
-  rpgv_table *model = rpgv_push_record(lua, fields, RPGL_COUNT(fields));
-  const size_t before = model->nodes[0].key.string == fields[0].key.as.string ? 0 : 1;
-  rpgv_pair by_name[MOST_RECORDS];
-  for (size_t i = 0; i < differences.count; i++) {
-    const rpg_stat_difference *it = &differences.items[i];
-    rpgv_table *record = i == 0 ? model : rpgv_push_record_like(lua, model);
-    write_number(lua, &record->nodes[before], it->before, it->is_boolean);
-    write_number(lua, &record->nodes[1 - before], it->after, it->is_boolean);
-    rpgl_push_name(frame, it->name);
-    by_name[i] = (rpgv_pair){rpgv_pop(lua), rpgv_of_table(record)};
+  rpgv_string *names[RPGV_MOST_PLAIN_SLOTS];
+  for (size_t i = 0; i < differences.count;
+       i++) { /* first, since a new one may run the collector */
+    names[i] = rpgl_string_of(frame, differences.items[i].name).string;
+    if (!rpgv_can_be_key(names[i]))
+      return false;
   }
-  rpgv_push_record(lua, by_name, differences.count);
+  rpgv_record_batch batch;
+  if (!rpgv_make_records(lua, rpgl_string_of_word(frame, WORD_BEFORE),
+                         rpgl_string_of_word(frame, WORD_AFTER), differences.count, &batch))
+    return false;
+  for (size_t i = 0; i < differences.count; i++) {
+    const rpg_stat_difference it = differences.items[i];
+    rpgv_fill_record(&batch, i, number_value(it.before, it.is_boolean),
+                     number_value(it.after, it.is_boolean));
+  }
+  return rpgv_push_records(lua, names, &batch);
 }
 
-/* It may leave other values below the table. */
 static void push_differences(rpgl_frame *frame, rpg_stat_difference_list differences) {
   lua_State *lua = frame->lua;
-  if (frame->is_sandbox && differences.count > 0 && differences.count <= MOST_RECORDS &&
-      lua_checkstack(lua, (int)differences.count + RPGL_WORKING_SLOTS)) {
-    push_as_records(frame, differences);
+  if (frame->is_sandbox && differences.count > 0 && differences.count <= RPGV_MOST_PLAIN_SLOTS &&
+      push_as_records(frame, differences))
     return;
-  }
   lua_createtable(lua, 0, rpgl_size_hint(differences.count));
   for (size_t i = 0; i < differences.count; i++) {
     rpgl_push_name(frame, differences.items[i].name);
@@ -172,7 +168,8 @@ static int what_if(rpgl_frame *frame) {
   const rpgl_input read = rpgl_argument(frame, READ, "read");
   if (rpgl_given(read) && read.type != LUA_TFUNCTION)
     rpgl_fail_type(frame, read, "a function");
-  const rpg_change_list changes = read_changes(frame);
+  rpg_change sole;
+  const rpg_change_list changes = read_changes(frame, &sole);
   const int top = lua_gettop(lua);
   reading result = {lua, LUA_OK};
   rpg_stat_difference_list differences = {NULL, 0};

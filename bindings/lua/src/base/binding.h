@@ -94,7 +94,7 @@ typedef struct rpgl_binding {
 
   rpgl_buffer symbols; /* a hash table of rpgl_symbol, by address */
   size_t symbol_mask, symbol_count;
-  rpgl_buffer name_refs;         /* by a name's index: the ref of its string, or 0 */
+  rpgl_buffer name_refs;         /* by a name's index: an rpgl_string, or zeros */
   const bool *is_collection_due; /* of the engine's names */
   int word_refs[RPGL_WORD_COUNT];
   rpg_name word_names[RPGL_WORD_COUNT];

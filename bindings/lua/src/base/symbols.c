@@ -28,32 +28,27 @@ static void rehash(lua_State *lua, rpgl_binding *binding, size_t capacity) {
   rpgl_store(lua, &binding->symbols.ref);
 }
 
-static void add_symbol(rpgl_frame *frame, rpg_name name) {
+void rpgl_add_symbol(rpgl_frame *frame, rpg_name name) {
   lua_State *lua = frame->lua;
   rpgl_binding *binding = frame->binding;
   luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
-  rpgl_reserve(lua, &binding->name_refs, ((size_t)name.index + 1) * sizeof(int));
+  rpgl_reserve(lua, &binding->name_refs, ((size_t)name.index + 1) * sizeof(rpgl_string));
   if (2 * binding->symbol_count > binding->symbol_mask)
     rehash(lua, binding, 2 * (binding->symbol_mask + 1));
   lua_pushstring(lua, rpg_borrow_text(frame->world, name));
   const void *address = lua_topointer(lua, -1);
-  rpgl_store(lua, (int *)binding->name_refs.data + name.index);
+  rpgl_string *string = (rpgl_string *)binding->name_refs.data + name.index;
+  string->address = address;
+  rpgl_store(lua, &string->ref);
   *rpgl_probe(binding, address) = (rpgl_symbol){.address = address, .name = name};
   binding->symbol_count++;
-}
-
-static int string_ref(rpgl_frame *frame, rpg_name name) {
-  const rpgl_buffer *refs = &frame->binding->name_refs;
-  if (name.index >= refs->size / sizeof(int) || ((const int *)refs->data)[name.index] == 0)
-    add_symbol(frame, name);
-  return ((const int *)refs->data)[name.index];
 }
 
 void rpgl_push_name(rpgl_frame *frame, rpg_name name) {
   if (RPG_IS_NULL(name))
     lua_pushnil(frame->lua);
   else
-    rpgl_push_ref(frame->lua, string_ref(frame, name));
+    rpgl_push_ref_quickly(frame->binding, frame->lua, rpgl_string_of(frame, name).ref);
 }
 
 rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
@@ -116,11 +111,11 @@ static void remove_symbol(rpgl_binding *binding, size_t slot) {
 
 void rpgl_forget_freed_names(rpgl_binding *binding) {
   rpgl_symbol *symbols = binding->symbols.data;
-  int *refs = binding->name_refs.data;
+  rpgl_string *strings = binding->name_refs.data;
   for (size_t slot = 0; slot <= binding->symbol_mask; slot++) {
     while (symbols[slot].address && !rpg_borrow_text(binding->world, symbols[slot].name)) {
-      luaL_unref(binding->spare, LUA_REGISTRYINDEX, refs[symbols[slot].name.index]);
-      refs[symbols[slot].name.index] = 0;
+      luaL_unref(binding->spare, LUA_REGISTRYINDEX, strings[symbols[slot].name.index].ref);
+      strings[symbols[slot].name.index].ref = 0;
       remove_symbol(binding, slot);
     }
   }
@@ -135,7 +130,7 @@ void rpgl_open_symbols(rpgl_frame *frame) {
     symbol->word = (uint8_t)word;
     rpg_keep_name(frame->world, symbol->name);
     frame->binding->word_names[word] = symbol->name;
-    frame->binding->word_refs[word] = string_ref(frame, symbol->name);
+    frame->binding->word_refs[word] = rpgl_string_of(frame, symbol->name).ref;
     lua_pop(frame->lua, 1);
   }
 }

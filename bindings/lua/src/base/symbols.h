@@ -53,6 +53,32 @@ const rpgl_symbol *rpgl_find_value(rpgl_frame *frame, int index);
 void rpgl_forget_values(rpgl_binding *binding);
 /* After the engine has collected its names. It neither allocates nor raises. */
 void rpgl_forget_freed_names(rpgl_binding *binding);
+/* For a name that has none. */
+void rpgl_add_symbol(rpgl_frame *frame, rpg_name name);
+
+/* A name's string, and the ref that keeps it. */
+typedef struct rpgl_string {
+  union {
+    const void *address;
+    rpgv_string *string; /* in a sandbox */
+  };
+  int ref;
+} rpgl_string;
+
+static inline rpgl_string rpgl_string_of(rpgl_frame *frame, rpg_name name) {
+  const rpgl_buffer *strings = &frame->binding->name_refs;
+  if (name.index * sizeof(rpgl_string) >= strings->size ||
+      ((const rpgl_string *)strings->data)[name.index].ref == 0)
+    rpgl_add_symbol(frame, name);
+  return ((const rpgl_string *)strings->data)[name.index];
+}
+
+/* In a sandbox. */
+static inline rpgv_string *rpgl_string_of_word(const rpgl_frame *frame, rpgl_word word) {
+  const rpgl_binding *binding = frame->binding;
+  return ((const rpgl_string *)binding->name_refs.data)[binding->word_names[word].index].string;
+}
+
 /* Nil for a null name. */
 void rpgl_push_name(rpgl_frame *frame, rpg_name name);
 

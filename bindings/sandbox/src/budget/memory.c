@@ -26,6 +26,7 @@
 
 #define STAMP_SIZE sizeof(uint64_t)
 #define HINT_SIZE sizeof(lua_Integer)
+#define TABLE_SIZE (sizeof(rpgv_table) + HINT_SIZE)
 #define GRANULE (4 * sizeof(void *))
 #define FIRST_MAP_SIZE 4096
 /* After a collection that has made no room. More would only use up the budget of a script that is
@@ -62,12 +63,9 @@ OUT_OF_LINE static bool extend_map(rpg_sandbox *sandbox, size_t granule) {
   return true;
 }
 
-static inline void *new_object(rpg_sandbox *sandbox, size_t size) {
+/* Gives the object, whose block this is. Null, with the block freed, if the map cannot grow. */
+static inline void *stamped(rpg_sandbox *sandbox, char *stamp, size_t size) {
   rpg_sandbox_state *state = sandbox->state;
-  assert(size >= GRANULE);
-  char *stamp = rpg_script_realloc(sandbox->world, NULL, 0, STAMP_SIZE + size);
-  if (!stamp)
-    return NULL;
   char *object = stamp + STAMP_SIZE;
   size_t granule = granule_of(sandbox, object);
   if (granule / CHAR_BIT >= state->stamp_map_size && !extend_map(sandbox, granule))
@@ -78,11 +76,20 @@ static inline void *new_object(rpg_sandbox *sandbox, size_t size) {
   return object;
 }
 
-static void *new_table(rpg_sandbox *sandbox) {
-  rpgv_table *table = new_object(sandbox, sizeof *table + HINT_SIZE);
+static inline void *new_object(rpg_sandbox *sandbox, size_t size) {
+  assert(size >= GRANULE);
+  char *stamp = rpg_script_realloc(sandbox->world, NULL, 0, STAMP_SIZE + size);
+  return stamp ? stamped(sandbox, stamp, size) : NULL;
+}
+
+static inline void *without_hint(rpgv_table *table) {
   if (table)
     *rpgv_border_hint(table) = RPGV_NO_HINT;
   return table;
+}
+
+static void *new_table(rpg_sandbox *sandbox) {
+  return without_hint(new_object(sandbox, TABLE_SIZE));
 }
 
 /* Gives null. */
@@ -190,6 +197,24 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   return new_size < RPG_BYTES_COPIED_PER_INSTRUCTION && kind != LUA_TUSERDATA
              ? allocate_small(context, kind, new_size)
              : allocate(context, NULL, kind, 0, new_size);
+}
+
+size_t rpg_allocate_tables(lua_State *lua, size_t nodes_size, void **tables, void **nodes,
+                           size_t count) {
+  rpg_sandbox *sandbox = rpg_sandbox_of(lua);
+  rpg_world *world = sandbox->world;
+  const size_t node_blocks = rpg_script_alloc_many(world, nodes_size, nodes, count);
+  const size_t stamps = rpg_script_alloc_many(world, STAMP_SIZE + TABLE_SIZE, tables, node_blocks);
+  size_t made = 0;
+  for (size_t i = 0; i < stamps; i++) {
+    void *table = without_hint(stamped(sandbox, tables[i], TABLE_SIZE));
+    if (table)
+      tables[made++] = table;
+  }
+  for (size_t i = made; i < node_blocks; i++)
+    rpg_script_realloc(world, nodes[i], nodes_size, 0);
+  sandbox->state->blocks_made += 2 * made;
+  return made;
 }
 
 static bool is_bare_c_function(lua_State *lua, int index) {

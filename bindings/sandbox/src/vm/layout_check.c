@@ -212,6 +212,16 @@ static bool has_known_removals(lua_State *lua) {
   return is_known && has_key && node->key_tag == RPGV_DEAD_KEY;
 }
 
+/* Right after a collection, when no step of the next is due. */
+static bool has_known_new_tables(lua_State *lua) {
+  const rpgv_shared_state *shared = rpgv_thread_of(lua)->shared_state;
+  const ptrdiff_t debt = shared->debt;
+  lua_newtable(lua);
+  const rpgv_table *table = rpgv_at(lua, -1).as.table;
+  return table->marked == shared->white && shared->debt == debt + (ptrdiff_t)sizeof *table &&
+         table->log2_of_node_count == 0 && table->nodes->value_tag == RPGV_EMPTY;
+}
+
 static bool has_known_userdata(lua_State *lua) {
   const void *bare = lua_newuserdatauv(lua, 1, 0);
   const void *bytes = lua_newuserdatauv(lua, 1, 2);
@@ -273,12 +283,12 @@ bool rpgv_is_known(lua_State *lua, bool guards_order) {
   _Static_assert(sizeof(rpgv_slot) == sizeof(rpgv_value), "a slot's link lies in the padding");
   const int top = lua_gettop(lua);
   luaL_checkstack(lua, LUA_MINSTACK, NULL);
-  const bool is_known = has_known_functions(lua) && has_known_unwinding(lua) &&
-                        (guards_order || has_known_negation(lua)) && has_known_opcodes(lua) &&
-                        has_known_tables(lua) && has_known_removals(lua) &&
-                        has_known_userdata(lua) && has_known_address_hashes(lua) &&
-                        has_known_registry(lua) && has_known_object_list(lua) &&
-                        has_known_colours(lua) && has_known_collector(lua);
+  const bool is_known =
+      has_known_functions(lua) && has_known_unwinding(lua) &&
+      (guards_order || has_known_negation(lua)) && has_known_opcodes(lua) &&
+      has_known_tables(lua) && has_known_removals(lua) && has_known_new_tables(lua) &&
+      has_known_userdata(lua) && has_known_address_hashes(lua) && has_known_registry(lua) &&
+      has_known_object_list(lua) && has_known_colours(lua) && has_known_collector(lua);
   lua_settop(lua, top);
   return is_known;
 }

@@ -1,72 +1,103 @@
 /* Laying out the nodes of a new table. */
 #include "vm/records.h"
 
-/* A table with 2^`log2` nodes, which hold anything yet. */
-static inline rpgv_table *push_with_nodes(lua_State *lua, unsigned char log2) {
-  rpgv_thread *thread = rpgv_thread_of(lua);
-  rpgv_shared_state *shared = thread->shared_state;
-  const size_t count = (size_t)1 << log2;
-  lua_createtable(lua, 0, 0);
-  rpgv_node *nodes = shared->allocate(shared->context, NULL, 0, count * sizeof *nodes);
-  if (!nodes) { /* Lua collects its garbage and tries again, or raises the error. */
-    lua_pop(lua, 1);
-    lua_createtable(lua, 0, (int)count);
-    return thread->top[-1].as.table;
+#include "rpg/internal/sandbox.h"
+
+#include <string.h>
+
+/* Makes each block a table that the collector knows, with its 2^`log2` nodes. */
+static inline void adopt(lua_State *lua, void *const *tables, void *const *nodes, size_t count,
+                         unsigned char log2) {
+  rpgv_shared_state *shared = rpgv_thread_of(lua)->shared_state;
+  const unsigned char white = shared->white;
+  void *newest = shared->newest_object;
+  for (size_t i = 0; i < count; i++) {
+    rpgv_table *table = tables[i];
+    rpgv_node *first = nodes[i];
+    table->next_object = newest;
+    table->tag = LUA_TTABLE;
+    table->marked = white;
+    table->flags = 0; /* they cache the absence of metamethods */
+    table->log2_of_node_count = log2;
+    table->limit = 0;
+    table->array = NULL;
+    table->nodes = first;
+    table->last_free = first + ((size_t)1 << log2);
+    table->metatable = NULL;
+    newest = table;
   }
-  shared->debt += (ptrdiff_t)(count * sizeof *nodes);
-  rpgv_table *table = thread->top[-1].as.table;
-  table->log2_of_node_count = log2;
-  table->nodes = nodes;
-  table->last_free = nodes + count;
-  return table;
+  shared->newest_object = newest;
+  shared->debt += (ptrdiff_t)(count * (sizeof(rpgv_table) + (sizeof(rpgv_node) << log2)));
 }
 
-static rpgv_node node_of(const rpgv_pair *field, int next) {
-  return (rpgv_node){field->value.as, field->value.tag, field->key.tag, next, field->key.as};
+/* The second key takes the node that is left. It is chained to the first's if that is its own too.
+ */
+bool rpgv_make_records(lua_State *lua, rpgv_string *first_key, rpgv_string *second_key,
+                       size_t count, rpgv_record_batch *batch) {
+  const size_t home = batch->first_node = first_key->hash & 1;
+  rpgv_node model[2] = {{.value_tag = RPGV_TRUE, .key_tag = RPGV_SHORT_STRING},
+                        {.value_tag = RPGV_TRUE, .key_tag = RPGV_SHORT_STRING}};
+  model[home].key.string = first_key;
+  model[home].next = (second_key->hash & 1) != home ? 0 : home == 0 ? 1 : -1;
+  model[1 - home].key.string = second_key;
+  const size_t made = batch->count =
+      rpg_allocate_tables(lua, sizeof model, batch->tables, batch->nodes, count);
+  for (size_t i = 0; i < made; i++)
+    memcpy(batch->nodes[i], model, sizeof model);
+  adopt(lua, batch->tables, batch->nodes, made, 1);
+  return made == count;
+}
+
+static inline void write_node(rpgv_node *node, rpgv_string *key, void *record) {
+  node->value.object = record;
+  node->value_tag = RPGV_TABLE;
+  node->key_tag = RPGV_SHORT_STRING;
+  node->key.string = key;
 }
 
 /* Each chain begins at the node of its keys' hash, so the keys that begin one are placed first. */
-rpgv_table *rpgv_push_record(lua_State *lua, const rpgv_pair *fields, size_t count) {
-  unsigned char log2 = 0;
-  while ((size_t)1 << log2 < count)
-    log2++;
-  rpgv_table *table = push_with_nodes(lua, log2);
-  rpgv_node *nodes = table->nodes;
-  const size_t mask = ((size_t)1 << log2) - 1;
-  table->flags = 0; /* they cache the absence of metamethods */
-  for (size_t i = 0; i <= mask; i++)
-    nodes[i] = (rpgv_node){.value_tag = RPGV_EMPTY};
-  size_t placed = 0;
-  for (const rpgv_pair *field = fields; field < fields + count; field++) {
-    rpgv_node *first = &nodes[field->key.as.string->hash & mask];
-    if (first->key_tag == LUA_TNIL && field->key.tag == RPGV_SHORT_STRING) {
-      *first = node_of(field, 0);
-      placed++;
-    }
+static void place(rpgv_table *table, rpgv_string *const *keys, void *const *records, size_t count) {
+  rpgv_node *const nodes = table->nodes;
+  rpgv_node *spare = table->last_free;
+  const size_t mask = (size_t)(spare - nodes) - 1;
+  for (rpgv_node *node = nodes; node < spare; node++)
+    *node = (rpgv_node){.value_tag = RPGV_EMPTY};
+  size_t colliding[RPGV_MOST_PLAIN_SLOTS];
+  size_t collisions = 0;
+  for (size_t i = 0; i < count; i++) {
+    rpgv_node *first = &nodes[keys[i]->hash & mask];
+    if (first->key_tag == LUA_TNIL)
+      write_node(first, keys[i], records[i]);
+    else
+      colliding[collisions++] = i;
   }
-  for (const rpgv_pair *field = fields; placed < count; field++) {
-    rpgv_node *first = &nodes[field->key.as.string->hash & mask];
-    if (field->key.tag != RPGV_SHORT_STRING) { /* a long string, which Lua has yet to hash */
-      rpgv_set(lua, table, field->key, field->value);
-      placed++;
-    } else if (first->key.string != field->key.as.string) {
-      while ((--table->last_free)->key_tag != LUA_TNIL) {
-      }
-      rpgv_node *spare = table->last_free;
-      *spare = node_of(field, first->next == 0 ? 0 : (int)(first + first->next - spare));
-      first->next = (int)(spare - first);
-      placed++;
+  for (const size_t *i = colliding; i < colliding + collisions; i++) {
+    rpgv_node *first = &nodes[keys[*i]->hash & mask];
+    while ((--spare)->key_tag != LUA_TNIL) {
     }
+    write_node(spare, keys[*i], records[*i]);
+    spare->next = first->next == 0 ? 0 : (int)(first + first->next - spare);
+    first->next = (int)(spare - first);
   }
-  return table;
+  table->last_free = spare;
 }
 
-rpgv_table *rpgv_push_record_like(lua_State *lua, const rpgv_table *model) {
-  rpgv_table *table = push_with_nodes(lua, model->log2_of_node_count);
-  rpgv_node *node = table->nodes;
-  for (const rpgv_node *from = model->nodes; node < table->last_free; from++)
-    *node++ = *from;
-  table->last_free = table->nodes + (model->last_free - model->nodes);
-  table->flags = model->flags;
-  return table;
+bool rpgv_push_records(lua_State *lua, rpgv_string *const *keys, const rpgv_record_batch *batch) {
+  const rpgv_shared_state *shared = rpgv_thread_of(lua)->shared_state;
+  unsigned char log2 = 0;
+  while ((size_t)1 << log2 < batch->count)
+    log2++;
+  const size_t size = sizeof(rpgv_node) << log2;
+  void *nodes = shared->allocate(shared->context, NULL, 0, size);
+  void *table =
+      nodes ? shared->allocate(shared->context, NULL, LUA_TTABLE, sizeof(rpgv_table)) : NULL;
+  if (!table) {
+    shared->allocate(shared->context, nodes, nodes ? size : 0, 0);
+    return false;
+  }
+  adopt(lua, &table, &nodes, 1, log2);
+  place(table, keys, batch->tables, batch->count);
+  rpgv_push(lua, rpgv_of_table(table));
+  lua_concat(lua, 1); /* which leaves one value as it is, and lets the collector catch up */
+  return true;
 }

@@ -294,7 +294,7 @@ typedef struct rpgv_shared_state {
   unsigned char white, collector_phase, collector_mode, forbids_emergency;
   unsigned char minor_pace, major_pace, is_collector_stopped;
   unsigned char is_emergency, pause, step_pace, step_size;
-  const struct rpgv_object *newest_object; /* the list leaves out those that have a finalizer */
+  struct rpgv_object *newest_object; /* the list leaves out those that have a finalizer */
 } rpgv_shared_state;
 
 /* Whether the collector is in a cycle, so that each allocation makes it do some work. */

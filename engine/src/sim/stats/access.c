@@ -7,6 +7,7 @@
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
+#include "sim/what_if/deferral.h"
 
 rpg_query_def rpg_default_query_def(void) {
   return (rpg_query_def){.size = sizeof(rpg_query_def), .base = RPG_NONE};
@@ -27,6 +28,8 @@ static rpg_status find_to_read(rpg_world *world, rpg_entity_id id, rpg_name name
 
 RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id, rpg_name name,
                                              rpg_number *number) {
+  if (world->what_ifs.make_deferred != NULL)
+    return rpg_get_projected(world, id, name, number);
   rpg_entity *entity = NULL;
   rpg_value *value = NULL;
   RPG_TRY(find_to_read(world, id, name, &entity, &value));
@@ -36,7 +39,8 @@ RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id,
 }
 
 rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
-  RPG_TRY(rpg_need_world(world));
+  if (world == NULL)
+    return RPG_ERROR_ARGUMENT;
   rpg_value *value = rpg_definition_named(world->names, RPG_DEFINITION_VALUE, name);
   const rpg_cell *cell =
       value == NULL || number == NULL ? NULL : rpg_indexed_cell(world, id, value);

@@ -346,8 +346,13 @@ rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *s
 
 RPG_OUT_OF_LINE static const rpg_kept_tally *keep_tally(rpg_world *world, rpg_entity *entity,
                                                         rpg_value *stat, variant_key key) {
-  rpg_evaluation evaluation = {.keeps_tally = true};
+  rpg_evaluation evaluation = {.base = RPG_NONE, .keeps_tally = true};
   rpg_evaluate_stat(world, entity, stat, &evaluation);
+  if (evaluation.tally == NULL) {
+    const rpg_stat_tally empty = {
+        .own_base = evaluation.base, .at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
+    evaluation.tally = rpg_tally_keep(world, &empty, NULL, 0);
+  }
   rpg_cell *cell = rpg_cell_of(entity, stat);
   if (cell == NULL) { /* it has been shed */
     rpg_kept_tally_free(world, evaluation.tally);
@@ -362,11 +367,11 @@ RPG_OUT_OF_LINE static const rpg_kept_tally *keep_tally(rpg_world *world, rpg_en
   return variant->tally;
 }
 
-const rpg_kept_tally *rpg_read_tally(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                     bool anew) {
+RPG_INLINE_AT_LINK const rpg_kept_tally *rpg_read_tally(rpg_world *world, rpg_entity *entity,
+                                                        rpg_value *stat, const rpg_cell *cell,
+                                                        bool anew) {
   const variant_key key = {.facet = anew ? PASSING_TALLY : TALLY};
-  const rpg_cell *cell = anew ? NULL : rpg_cell_of(entity, stat);
-  const stat_variant *variant = cell == NULL ? NULL : find_variant(entity, cell, key);
+  const stat_variant *variant = anew ? NULL : find_variant(entity, cell, key);
   return variant != NULL ? variant->tally : keep_tally(world, entity, stat, key);
 }
 

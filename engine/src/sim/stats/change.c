@@ -172,7 +172,7 @@ static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_valu
 
 static RPG_INLINE void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value,
                                        rpg_mask bit) {
-  static const rpg_readership ALL = {0, RPG_MAX_VALUES, true, true, true};
+  static const rpg_readership ALL = {0, RPG_MAX_VALUES, true, true, true, true};
   const rpg_readership *readers = value == NULL ? &ALL : &value->readers;
   bool keen_too = readers->has_keen;
   if (entity->has_totals) {

@@ -449,11 +449,12 @@ void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
     evaluation->gathered->bounds = bounds;
 }
 
-rpg_number rpg_fold_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                         rpg_stat_tally *sums, const rpg_term *terms, size_t count) {
-  rpg_context own = rpg_context_of(world, entity, NULL);
-  rpg_evaluation evaluation;
-  sums->own_base = base_of(&own, stat, rpg_cell_of(entity, stat));
-  rpg_tally_fold(sums, terms, count, &evaluation);
-  return rpg_within_bounds(bounds_of(&own, stat), evaluation.value);
+rpg_number rpg_base_in(rpg_context *own, rpg_value *stat) {
+  return base_of(own, stat, rpg_cell_of(own->entity, stat));
+}
+
+RPG_INLINE_AT_LINK rpg_number rpg_bounded_in(rpg_context *own, const rpg_value *stat,
+                                             rpg_number value) {
+  const bool has_bounds = stat->min != NULL || stat->max != NULL || stat->round != RPG_ROUND_NONE;
+  return has_bounds ? rpg_within_bounds(bounds_of(own, stat), value) : value;
 }

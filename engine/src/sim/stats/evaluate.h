@@ -105,10 +105,11 @@ static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, r
 /* A stat, from `base` in place of its own. */
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation);
-/* The tally of a plain read of a stat whose cell is fresh; null if it has no modifier. It is the
- * cache's, and good until the next read. `anew` has it gathered again, and not used again. */
+/* The tally of a plain read of a stat, whose `cell` is fresh. It is the cache's, and good until the
+ * entity changes or sheds that; null if it just has. `anew` has it gathered again, and not used
+ * again. */
 const rpg_kept_tally *rpg_read_tally(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                     bool anew);
+                                     const rpg_cell *cell, bool anew);
 /* For `target.NAME`. 0 if `target` is null or cannot be read. */
 rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *value);
 /* As rpg_read(), but makes no cell: for what an entity may read very many of, once each. */

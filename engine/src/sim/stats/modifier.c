@@ -82,7 +82,11 @@ static void note_inputs(rpg_world *world, rpg_modifier_spec *spec, const rpg_for
   rpg_note_stat_inputs(world, spec->stat, formula);
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_input input = formula->inputs[i];
-    if (input.source <= RPG_INPUT_WORLD && rpg_is_derived(rpg_value_at(world, input.index)))
+    if (input.source > RPG_INPUT_WORLD)
+      continue;
+    rpg_value *value = rpg_value_at(world, input.index);
+    value->readers.has_modifiers = true;
+    if (rpg_is_derived(value))
       spec->newest_input = (uint32_t)rpg_max(spec->newest_input, input.index + 1);
   }
 }

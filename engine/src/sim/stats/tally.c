@@ -73,7 +73,7 @@ void rpg_terms_insert(rpg_term *terms, size_t count, rpg_term term) {
   terms[count] = term;
 }
 
-static rpg_number increased(rpg_number value, rpg_number by) {
+static RPG_INLINE rpg_number increased(rpg_number value, rpg_number by) {
   return by == 0 ? value : rpg_multiply(value, rpg_factor_of(by));
 }
 
@@ -126,7 +126,8 @@ static rpg_number or_set(rpg_number value, rpg_winner set) {
   return set.modifier == NULL ? value : set.value;
 }
 
-static rpg_number inc_of(const rpg_stat_tally *sums, const rpg_term *terms, const rpg_term *end) {
+static RPG_INLINE rpg_number inc_of(const rpg_stat_tally *sums, const rpg_term *terms,
+                                    const rpg_term *end) {
   return or_set(with_more(sums, rpg_sum_total(sums->inc), terms, end, RPG_PART_INC),
                 sums->set[RPG_PART_INC]);
 }
@@ -149,15 +150,54 @@ void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
 
 /* ---- Keeping them ---- */
 
+static bool has_only_sums(const rpg_stat_tally *sums) {
+  bool has_winner = sums->base.modifier != NULL;
+  for (int part = 0; part < RPG_PARTS; part++)
+    has_winner |= sums->set[part].modifier != NULL;
+  return !has_winner && sums->at_least == RPG_NUMBER_MIN && sums->at_most == RPG_NUMBER_MAX;
+}
+
 rpg_kept_tally *rpg_tally_keep(rpg_world *world, const rpg_stat_tally *sums, const rpg_term *terms,
                                uint32_t count) {
   rpg_kept_tally *kept = rpg_alloc(world->zone, sizeof *kept + count * sizeof *terms);
+  const rpg_narrow_sums totals = {rpg_sum_total(sums->add), rpg_sum_total(sums->inc),
+                                  rpg_sum_total(sums->final)};
   kept->sums = *sums;
   kept->sums.more = NULL;
   kept->lacks_product = sums->more != NULL;
-  for (; kept->count < count; kept->count++)
-    kept->terms[kept->count] = terms[kept->count];
+  kept->totals = totals;
+  kept->is_simple = has_only_sums(sums) && !kept->lacks_product && count < RPG_LEAST_FOR_PRODUCT &&
+                    rpg_is_moderate(totals.add) && rpg_is_moderate(totals.inc) &&
+                    rpg_is_moderate(totals.final);
+  for (; kept->count < count; kept->count++) {
+    const rpg_term term = kept->terms[kept->count] = terms[kept->count];
+    kept->is_simple &= term.gear == 0 && term.part == RPG_PART_WHOLE && rpg_is_moderate(term.value);
+  }
   return kept;
+}
+
+rpg_number rpg_fold_kept(const rpg_kept_tally *kept, rpg_number base, const rpg_narrow_sums *added,
+                         const rpg_term *terms, size_t count) {
+  rpg_stat_tally sums = kept->sums;
+  sums.own_base = base;
+  rpg_sum_add(&sums.add, added->add);
+  rpg_sum_add(&sums.inc, added->inc);
+  rpg_sum_add(&sums.final, added->final);
+  rpg_evaluation evaluation;
+  rpg_tally_fold(&sums, terms, count, &evaluation);
+  return evaluation.value;
+}
+
+RPG_INLINE_AT_LINK rpg_number rpg_fold_simple(const rpg_kept_tally *kept, rpg_number base,
+                                              const rpg_narrow_sums *added) {
+  const rpg_number inc = kept->totals.inc + added->inc;
+  const rpg_number final = kept->totals.final + added->final;
+  rpg_number value = rpg_add(base, kept->totals.add + added->add);
+  if (inc != 0)
+    value = rpg_multiply(value, rpg_max(0, RPG_ONE + inc));
+  for (const rpg_term *term = kept->terms; term < kept->terms + kept->count; term++)
+    value = rpg_multiply(value, rpg_max(0, RPG_ONE + term->value));
+  return final == 0 ? value : rpg_add(value, final);
 }
 
 void rpg_kept_tally_free(rpg_world *world, rpg_kept_tally *tally) {

@@ -32,10 +32,14 @@ typedef struct rpg_stat_tally {
   rpg_product *more; /* or null: for each part, `more`s besides those among the terms */
 } rpg_stat_tally;
 
-/* Whether it counts within its item first. `effect` is its own, or null. */
+/* Whether it counts within its item first. `scales_locally` is as in rpg_effect. */
+static inline bool rpg_is_local(const rpg_modifier_spec *spec, bool scales_locally) {
+  return spec->item_scope || (spec->operation == RPG_OP_ADD && scales_locally);
+}
+
+/* The same. `effect` is its own, or null. */
 static inline bool rpg_modifier_is_local(const rpg_modifier_spec *spec, const rpg_effect *effect) {
-  return spec->item_scope ||
-         (spec->operation == RPG_OP_ADD && effect != NULL && effect->scales_locally);
+  return rpg_is_local(spec, effect != NULL && effect->scales_locally);
 }
 
 /* For a modifier that counts, and has this value. */
@@ -62,18 +66,38 @@ static RPG_INLINE rpg_number rpg_within_bounds(rpg_bounds bounds, rpg_number val
                                            : rpg_round(value);
 }
 
-/* The plain value of a stat that is in no cycle, if its modifiers came to this (evaluate.c). */
-rpg_number rpg_fold_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                         rpg_stat_tally *sums, const rpg_term *terms, size_t count);
+/* The stat's base on the context's entity; and a value within its bounds there (evaluate.c). */
+rpg_number rpg_base_in(rpg_context *own, rpg_value *stat);
+rpg_number rpg_bounded_in(rpg_context *own, const rpg_value *stat, rpg_number value);
 
 /* ---- A tally that is kept whole, so that modifiers can be added to it and subtracted ---- */
+
+/* A few such numbers add up exactly. */
+static inline bool rpg_is_moderate(rpg_number number) {
+  return ((uint64_t)number + ((uint64_t)1 << 59)) >> 60 == 0;
+}
+
+/* What is added to the sums of a kept tally, or what they come to. */
+typedef struct rpg_narrow_sums {
+  rpg_number add, inc, final;
+} rpg_narrow_sums;
 
 struct rpg_kept_tally {
   rpg_stat_tally sums;
   bool lacks_product; /* `sums` had one, which is not kept */
+  bool is_simple;     /* it has only sums and `more`s of the whole stat, and all are moderate */
+  rpg_narrow_sums totals;
   uint32_t count;
   rpg_term terms[]; /* sorted */
 };
+
+/* The `value` that rpg_tally_fold() gives for the kept tally with another base and these terms, and
+ * with `added`, which are sums of moderate numbers. */
+rpg_number rpg_fold_kept(const rpg_kept_tally *kept, rpg_number base, const rpg_narrow_sums *added,
+                         const rpg_term *terms, size_t count);
+/* The same with its own terms, for one that is simple. */
+rpg_number rpg_fold_simple(const rpg_kept_tally *kept, rpg_number base,
+                           const rpg_narrow_sums *added);
 
 rpg_kept_tally *rpg_tally_keep(rpg_world *world, const rpg_stat_tally *sums, const rpg_term *terms,
                                uint32_t count);

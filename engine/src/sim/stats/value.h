@@ -34,6 +34,7 @@ typedef struct rpg_readership {
   uint32_t first_stat, end_stat;
   bool has_formulas, has_observers;
   bool has_keen; /* on a channel that hears every change: sim/stats/change.h */
+  bool has_modifiers;
 } rpg_readership;
 
 struct rpg_value {

@@ -41,6 +41,26 @@ static bool reaches(rpg_world *world, const rpg_effect *effect, const rpg_entity
                                            rpg_subtract(to.z, from.z)));
 }
 
+static bool has_new_params(rpg_world *world, const rpg_effect *effect) {
+  const rpg_aura_spec *spec = &effect->type->aura;
+  for (uint32_t i = 0; i < spec->param_count; i++)
+    if (rpg_effect_evaluate(world, effect, spec->params[i], 0) !=
+        rpg_extra(effect)->aura.params[i].value)
+      return true;
+  return false;
+}
+
+bool rpg_auras_may_be_behind(rpg_world *world, const rpg_entity *carrier) {
+  RPG_EACH (rpg_link, link, auras_of(carrier), node) {
+    const bool has_targets = rpg_extra(link->effect)->aura.aura_targets.first != NULL;
+    rpg_charge(world, 1);
+    if (rpg_aura_is_emitted(link->effect) ? !has_targets || has_new_params(world, link->effect)
+                                          : has_targets)
+      return true;
+  }
+  return false;
+}
+
 /* ---- The strongest of the auras that give one buff to one entity ---- */
 
 typedef struct offer {

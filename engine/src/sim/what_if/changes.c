@@ -280,6 +280,14 @@ static bool was_written(const rpg_world *world, const rpg_value *resource, uint3
   return false;
 }
 
+rpg_number rpg_supposed_resource(const rpg_entity *entity, const rpg_value *resource,
+                                 const rpg_cell *cell, rpg_number maximum) {
+  return rpg_min(rpg_is_life_of_corpse(entity, resource)
+                     ? cell->value
+                     : rpg_resource_following(resource, cell, maximum),
+                 maximum);
+}
+
 /* As in a real settle, `on_max_change` applies to the first move since `first_undo`. */
 static void follow_maximums(rpg_world *world, rpg_entity *entity, rpg_mask changed,
                             uint32_t first_undo) {
@@ -292,10 +300,9 @@ static void follow_maximums(rpg_world *world, rpg_entity *entity, rpg_mask chang
     rpg_cell *cell = rpg_current_cell(world, entity, resource);
     if (maximum == cell->maximum)
       continue;
-    const bool only_clamps =
-        rpg_is_life_of_corpse(entity, resource) || was_written(world, resource, first_undo);
-    const rpg_number value = rpg_min(
-        only_clamps ? cell->value : rpg_resource_following(resource, cell, maximum), maximum);
+    const rpg_number value = was_written(world, resource, first_undo)
+                                 ? rpg_min(cell->value, maximum)
+                                 : rpg_supposed_resource(entity, resource, cell, maximum);
     const bool has_moved = value != cell->value;
     rpg_log_undo(world, (rpg_undo){RPG_UNDO_WRITE_RESOURCE, resource, .cell = *cell});
     cell->value = value;

@@ -51,63 +51,88 @@ rpg_status rpg_suppose_equipment(rpg_world *world, const rpg_change *change) {
 
 /* ---- By projection ---- */
 
-typedef struct moving_parts {
-  rpg_moving_part items[2 * (RPG_MAX_AFFIXES + 1)];
-  size_t count;
-  rpg_number numbers[2 * RPG_MAX_PARAMS]; /* of those that come */
-} moving_parts;
-
 /* Whether its modifiers always count, and nothing else of it can move a value. */
 static bool only_modifies(const rpg_effect_type *type) {
   return type->when == NULL && type->aura.buff == NULL && type->immune_count == 0 &&
-         type->capture_count == 0 && !type->predictable;
+         type->capture_count == 0 && !type->predictable && !type->definition.symbol->is_predicted;
 }
 
-static bool list_leaving(rpg_world *world, const rpg_gear *gear, moving_parts *parts) {
+static bool list_leaving(const rpg_gear *gear, rpg_moving_part *parts) {
   for (size_t i = 0; i <= gear->item.affix_count; i++) {
     const rpg_effect *effect = gear->effects[i];
     if (!only_modifies(effect->type))
       return false;
-    parts->items[parts->count++] = (rpg_moving_part){
-        effect->type, effect->numbers, gear->object.slot, effect->scales_locally, true};
+    parts[i] = (rpg_moving_part){effect->type, effect->numbers, gear->object.slot,
+                                 effect->scales_locally, true};
   }
-  return !rpg_has_predictable_hooks(world, gear->owner, &gear->item, RPG_ON_UNEQUIPPED);
+  return true;
 }
 
-static bool list_coming(rpg_world *world, const rpg_entity *entity, const rpg_item *item,
-                        moving_parts *parts) {
-  const size_t first = parts->count;
-  rpg_number *numbers = parts->numbers;
+/* As rpg_draft_numbers(), for params that have not been checked. */
+static bool write_numbers(const rpg_effect_type *type, rpg_number_list given, rpg_number *numbers) {
+  if (given.count > type->param_count || (given.count > 0 && given.items == NULL))
+    return false;
+  size_t found = 0;
+  for (uint32_t param = 0; param < type->param_count; param++) {
+    size_t at = 0;
+    while (at < given.count && !RPG_SAME(given.items[at].name, type->param_names[param]))
+      at++;
+    found += at < given.count;
+    numbers[param] = at < given.count ? given.items[at].value : type->params[param].value;
+    if (!rpg_in_range(numbers[param]))
+      return false;
+  }
+  return found == given.count;
+}
+
+static bool list_coming(const rpg_names *names, const rpg_effect_type *base, const rpg_item *item,
+                        rpg_moving_part *parts, rpg_number *numbers) {
+  const rpg_number *const end = numbers + RPG_MOST_MOVING_PARTS;
   bool has_item_scope = false;
   for (size_t i = 0; i <= item->affix_count; i++) {
-    const rpg_effect_type *type = rpg_item_part(world, item, i);
-    if (!only_modifies(type) ||
-        type->param_count > (size_t)(parts->numbers + RPG_COUNT(parts->numbers) - numbers))
+    const rpg_item_affix affix = i > 0 ? item->affixes[i - 1] : (rpg_item_affix){0};
+    const rpg_effect_type *type =
+        i > 0 ? rpg_definition_named(names, RPG_DEFINITION_AFFIX, affix.name) : base;
+    if (type == NULL || !only_modifies(type) || type->param_count > (size_t)(end - numbers) ||
+        !write_numbers(type, affix.params, numbers))
       return false;
-    for (uint32_t param = 0; param < type->param_count; param++)
-      numbers[param] = type->params[param].value;
-    if (i > 0)
-      rpg_params_write(type, item->affixes[i - 1].params, numbers);
-    parts->items[parts->count++] = (rpg_moving_part){type, numbers, .gear = UINT32_MAX};
+    parts[i] = (rpg_moving_part){type, numbers, .gear = UINT32_MAX};
     numbers += type->param_count;
     has_item_scope |= type->has_item_scope;
   }
-  for (size_t i = first; has_item_scope && i < parts->count; i++)
-    parts->items[i].scales_locally = true;
-  return !rpg_has_predictable_hooks(world, entity, item, RPG_ON_EQUIPPED);
+  for (size_t i = 0; has_item_scope && i <= item->affix_count; i++)
+    parts[i].scales_locally = true;
+  return true;
 }
 
-bool rpg_project_equipment(rpg_world *world, rpg_entity *entity, const rpg_change *change) {
-  rpg_symbol *slot = NULL;
-  if ((change->kind != RPG_CHANGE_EQUIP && change->kind != RPG_CHANGE_UNEQUIP) ||
-      rpg_budget_is_blown(&world->calls.budget) || find_slot(world, change, &slot) != RPG_OK)
+/* Null unless the item can be listed. */
+static const rpg_base_type *base_of(const rpg_world *world, const rpg_item *item) {
+  const bool is_sound = rpg_in_range(item->level) && item->affix_count < RPG_MOST_MOVING_PARTS &&
+                        (item->affix_count == 0 || item->affixes != NULL);
+  return is_sound ? rpg_definition_named(world->names, RPG_DEFINITION_ITEM, item->base) : NULL;
+}
+
+/* A mistake is left to the undo log, which names it. */
+bool rpg_swap_of(rpg_world *world, const rpg_entity *entity, const rpg_change *change,
+                 rpg_swap *swap) {
+  const rpg_item *item = &change->item;
+  const rpg_base_type *base = change->kind == RPG_CHANGE_EQUIP ? base_of(world, item) : NULL;
+  if ((base == NULL && change->kind != RPG_CHANGE_UNEQUIP) ||
+      rpg_budget_is_blown(&world->calls.budget))
     return false;
-  moving_parts parts;
-  parts.count = 0;
-  const rpg_gear *worn = rpg_gear_in(world, entity, slot);
-  if ((worn != NULL && !list_leaving(world, worn, &parts)) ||
-      (change->kind == RPG_CHANGE_EQUIP && !list_coming(world, entity, &change->item, &parts)))
+  const rpg_symbol *slot = base != NULL && RPG_IS_NULL(change->name)
+                               ? base->slot
+                               : rpg_names_find(world->names, change->name);
+  if (slot == NULL)
     return false;
-  rpg_charge(world, (uint64_t)(parts.count + 1) * RPG_CALL_COST);
-  return rpg_project(world, entity, parts.items, parts.count);
+  rpg_gear *worn = swap->worn = rpg_gear_in(world, entity, slot);
+  const size_t leaving = worn == NULL ? 0 : worn->item.affix_count + 1;
+  swap->count = (uint32_t)(leaving + (base == NULL ? 0 : item->affix_count + 1));
+  if (swap->count > RPG_MOST_MOVING_PARTS || rpg_has_predictable_hooks(world, entity) ||
+      (worn != NULL && !list_leaving(worn, swap->parts)) ||
+      (base != NULL &&
+       !list_coming(world->names, &base->effect, item, swap->parts + leaving, swap->numbers)))
+    return false;
+  rpg_charge(world, (uint64_t)(swap->count + 1) * RPG_CALL_COST);
+  return true;
 }

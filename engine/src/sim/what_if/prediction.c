@@ -69,12 +69,14 @@ static bool may_run(const rpg_world *world, const rpg_link *link, const rpg_item
          is_predictable_for(world, link->effect->type, item);
 }
 
-bool rpg_has_predictable_hooks(rpg_world *world, const rpg_entity *entity, const rpg_item *item,
-                               rpg_built_in_event_type which) {
-  RPG_EACH (rpg_link, link, hooks_of(world, entity, which), node) {
-    rpg_charge(world, 1);
-    if (may_run(world, link, item))
-      return true;
+bool rpg_has_predictable_hooks(rpg_world *world, const rpg_entity *entity) {
+  static const rpg_built_in_event_type EVENTS[] = {RPG_ON_EQUIPPED, RPG_ON_UNEQUIPPED};
+  for (size_t i = 0; i < RPG_COUNT(EVENTS); i++) {
+    RPG_EACH (rpg_link, link, hooks_of(world, entity, EVENTS[i]), node) {
+      rpg_charge(world, 1);
+      if (link->effect->type->predictable)
+        return true;
+    }
   }
   return false;
 }

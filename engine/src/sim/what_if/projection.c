@@ -8,9 +8,10 @@
 #include <string.h>
 
 /* With more of any it gives up. */
-enum { MOST_STATS = 64, MOST_MOVES = 64, MOST_TERMS = 64 };
+enum { MOST_STATS = RPG_MOST_PROJECTED, MOST_MOVES = 64, MOST_TERMS = 64 };
 
-/* A modifier's coming to one stat, or going from it. */
+/* A modifier's coming to one stat, or going from it, where that is more than adding a number that
+ * is known at once. */
 typedef struct move {
   const rpg_modifier_spec *spec;
   const rpg_moving_part *part;
@@ -21,9 +22,11 @@ typedef struct move {
 typedef struct reached {
   rpg_value *stat;
   const move *moves;
-  rpg_number before, after;
+  rpg_narrow_sums added;
   bool is_met, is_ordered; /* the walk has come to it, and has left it */
   bool has_moving_tally;   /* one of its linked modifiers reads a reached stat */
+  const rpg_kept_tally *tally;
+  rpg_number before, after;
 } reached;
 
 typedef struct projection {
@@ -31,60 +34,98 @@ typedef struct projection {
   rpg_entity *entity;
   uint64_t first_search; /* a reached stat's `last_search` is this, plus its place in `stats` */
   bool has_given_up;
-  uint32_t stat_count, move_count, ordered_count, edge_count;
+  uint32_t stat_count, move_count, ordered_count, edge_count, written_count;
   rpg_mask reached_bits, changed_bits;
   rpg_mask move_inputs; /* of the modifiers' formulas */
   reached stats[MOST_STATS];
-  reached *order[MOST_STATS]; /* each before those that it is made of */
+  reached *order[MOST_STATS];         /* each before those that it is made of */
+  const reached *written[MOST_STATS]; /* over their cells */
   move moves[MOST_MOVES];
 } projection;
 
 /* ---- The stats that the modifiers name ---- */
 
 /* Null if there are too many. */
-static reached *reach(projection *self, rpg_value *stat) {
+static RPG_INLINE reached *reach(projection *self, rpg_value *stat) {
+  const uint32_t count = self->stat_count;
   if (stat->last_search >= self->first_search)
     return &self->stats[stat->last_search - self->first_search];
   /* One with implied tags reads others with them, from results that are cached apart. */
-  if (self->stat_count == MOST_STATS || stat->implied_tags != NULL) {
+  if (count == MOST_STATS || stat->implied_tags != NULL) {
     self->has_given_up = true;
     return NULL;
   }
-  stat->last_search = ++self->world->searches;
+  stat->last_search = self->first_search + count;
   self->reached_bits |= stat->bit;
-  self->stats[self->stat_count] = (reached){.stat = stat};
-  return &self->stats[self->stat_count++];
+  self->stat_count++;
+  reached *node = memset(&self->stats[count], 0, offsetof(reached, tally));
+  node->stat = stat;
+  return node;
 }
 
-static void add_move(projection *self, rpg_value *stat, const rpg_modifier_spec *spec,
-                     const rpg_moving_part *part) {
-  reached *target = reach(self, stat);
-  if (target == NULL || self->move_count == MOST_MOVES) {
-    self->has_given_up = true;
-    return;
-  }
-  self->moves[self->move_count] = (move){spec, part, target, target->moves};
-  target->moves = &self->moves[self->move_count++];
+/* Whether it goes into a sum, and not among the terms. */
+static RPG_INLINE bool is_summand(const rpg_modifier_spec *spec, const rpg_moving_part *part) {
+  return spec->operation != RPG_OP_MORE && !rpg_is_local(spec, part->scales_locally);
 }
 
 /* A tally has only the winner of the other operations, and so none can be taken out of it. */
-static bool is_reversible(rpg_operation operation) {
-  return operation == RPG_OP_ADD || operation == RPG_OP_INC || operation == RPG_OP_MORE ||
-         operation == RPG_OP_FINAL;
+static RPG_INLINE void add_summand(projection *self, reached *node, const rpg_modifier_spec *spec,
+                                   const rpg_moving_part *part, rpg_number value) {
+  rpg_number *sum = spec->operation == RPG_OP_ADD     ? &node->added.add
+                    : spec->operation == RPG_OP_INC   ? &node->added.inc
+                    : spec->operation == RPG_OP_FINAL ? &node->added.final
+                                                      : NULL;
+  if (sum != NULL && rpg_is_moderate(value) && rpg_is_moderate(*sum))
+    *sum += part->is_leaving ? -value : value;
+  else
+    self->has_given_up = true;
 }
 
-static void add_moves(projection *self, const rpg_moving_part *part) {
-  const rpg_modifier_specs specs = part->type->modifiers;
-  for (const rpg_modifier_spec *spec = specs.items; spec != specs.items + specs.count; spec++) {
-    self->has_given_up |= !is_reversible(spec->operation);
+/* Most modifiers always count, and are a constant or a param. RPG_NONE for any other. */
+static RPG_INLINE rpg_number fixed_value(const rpg_modifier_spec *spec,
+                                         const rpg_moving_part *part) {
+  const rpg_formula *formula = spec->formula;
+  if (spec->filter != NULL || spec->when != NULL)
+    return RPG_NONE;
+  if (formula == NULL)
+    return spec->constant;
+  return formula->is_one_input && formula->inputs[0].source == RPG_INPUT_EFFECT_NUMBER
+             ? part->numbers[formula->inputs[0].index]
+             : RPG_NONE;
+}
+
+static RPG_INLINE void add_move(projection *self, rpg_value *stat, const rpg_modifier_spec *spec,
+                                const rpg_moving_part *part) {
+  reached *target = reach(self, stat);
+  if (target == NULL)
+    return;
+  const rpg_number value = fixed_value(spec, part);
+  if (value != RPG_NONE && is_summand(spec, part)) {
+    add_summand(self, target, spec, part, value);
+  } else if (self->move_count < MOST_MOVES) {
     self->move_inputs |= spec->inputs;
-    if (spec->stat != NULL) {
-      add_move(self, spec->stat, spec, part);
-      continue;
-    }
-    const rpg_age_list *tagged = rpg_stats_with_tag(self->world, spec->tag);
-    for (uint32_t i = 0; tagged != NULL && i < tagged->count && !self->has_given_up; i++)
-      add_move(self, tagged->members.items[i].item, spec, part);
+    self->moves[self->move_count] = (move){spec, part, target, target->moves};
+    target->moves = &self->moves[self->move_count++];
+  } else {
+    self->has_given_up = true;
+  }
+}
+
+RPG_OUT_OF_LINE static void add_moves_by_tag(projection *self, const rpg_modifier_spec *spec,
+                                             const rpg_moving_part *part) {
+  const rpg_age_list *tagged = rpg_stats_with_tag(self->world, spec->tag);
+  for (uint32_t i = 0; tagged != NULL && i < tagged->count && !self->has_given_up; i++)
+    add_move(self, tagged->members.items[i].item, spec, part);
+}
+
+RPG_OUT_OF_LINE static void add_moves(projection *self, const rpg_swap *swap) {
+  for (const rpg_moving_part *part = swap->parts, *end = part + swap->count; part < end; part++) {
+    const rpg_modifier_spec *spec = part->type->modifiers.items;
+    for (uint32_t left = part->type->modifiers.count; left > 0; left--, spec++)
+      if (spec->stat != NULL)
+        add_move(self, spec->stat, spec, part);
+      else
+        add_moves_by_tag(self, spec, part);
   }
 }
 
@@ -119,24 +160,25 @@ static void walk_readers(projection *self, const rpg_value *value);
 
 /* Depth first, so that a stat is ordered after all that read it. One that is met again before that
  * is in a cycle. */
-static void walk_from(projection *self, reached *node) {
-  if (node == NULL || node->is_ordered || self->has_given_up)
+static RPG_INLINE void walk_from(projection *self, reached *node) {
+  if (node->is_met) {
+    self->has_given_up |= !node->is_ordered;
     return;
-  self->has_given_up = node->is_met;
+  }
   node->is_met = true;
   if (node->stat->readers.end_stat != 0 && !self->has_given_up)
     walk_readers(self, node->stat);
   node->is_ordered = true;
-  if (!self->has_given_up)
-    self->order[self->ordered_count++] = node;
+  self->order[self->ordered_count++] = node;
 }
 
 static void walk_to(projection *self, rpg_value *reader, bool is_by_linked_modifier) {
   reached *node = reach(self, reader);
   self->edge_count++;
-  if (node != NULL)
+  if (node != NULL) {
     node->has_moving_tally |= is_by_linked_modifier;
-  walk_from(self, node);
+    walk_from(self, node);
+  }
 }
 
 static void walk_by_modifiers(projection *self, rpg_list modifiers, const rpg_value *value) {
@@ -182,6 +224,8 @@ static void walk_readers(projection *self, const rpg_value *value) {
     (void)reads(self, stat->max, value);
     walk_to(self, stat, false);
   }
+  if (!value->readers.has_modifiers)
+    return;
   walk_by_cells(self, value);
   if (self->entity->has_tag_modifiers)
     RPG_EACH_ENTRY (entry, self->entity, RPG_KEPT_TAG_CELLS)
@@ -193,109 +237,127 @@ static void walk_readers(projection *self, const rpg_value *value) {
 
 /* ---- Computing them ---- */
 
-/* A stat's tally, with room to change it. */
-typedef struct adjusted {
-  rpg_stat_tally sums;
+/* A stat's terms, with room to change them. */
+typedef struct terms {
   uint32_t count;
-  rpg_term terms[MOST_TERMS + MOST_MOVES];
-} adjusted;
+  rpg_term items[MOST_TERMS + MOST_MOVES];
+} terms;
 
-static void remove_term(adjusted *tally, rpg_term term) {
+static void remove_term(terms *all, rpg_term term) {
   uint32_t at = 0;
-  while (at < tally->count && memcmp(&tally->terms[at], &term, sizeof term) != 0)
+  while (at < all->count && memcmp(&all->items[at], &term, sizeof term) != 0)
     at++;
-  assert(at < tally->count);
-  for (tally->count--; at < tally->count; at++)
-    tally->terms[at] = tally->terms[at + 1];
+  assert(at < all->count);
+  for (all->count--; at < all->count; at++)
+    all->items[at] = all->items[at + 1];
 }
 
-/* `context` has an effect that stands for each part in turn. */
-static void apply_move(adjusted *tally, const move *it, rpg_context *context, rpg_effect *holder) {
+/* RPG_NONE if it does not count. */
+static rpg_number evaluate_move(const projection *self, const move *it) {
+  const rpg_effect holder = {.active = true, .stacks = 1, .numbers = it->part->numbers};
+  rpg_context context = rpg_context_of(self->world, self->entity, &holder);
+  if (!rpg_modifier_counts(&context, it->spec))
+    return RPG_NONE;
+  return it->spec->formula != NULL ? rpg_run_in(&context, it->spec->formula) : it->spec->constant;
+}
+
+static void apply_move(projection *self, terms *all, const move *it) {
   const rpg_modifier_spec *spec = it->spec;
-  holder->numbers = it->part->numbers;
-  holder->scales_locally = it->part->scales_locally;
-  if ((spec->filter != NULL || spec->when != NULL) && !rpg_modifier_counts(context, spec))
+  const rpg_number fixed = fixed_value(spec, it->part);
+  const rpg_number value = fixed != RPG_NONE ? fixed : evaluate_move(self, it);
+  if (value == RPG_NONE)
     return;
-  const rpg_number value = spec->formula ? rpg_run_in(context, spec->formula) : spec->constant;
-  const bool is_local = rpg_modifier_is_local(spec, holder);
-  if (is_local || spec->operation == RPG_OP_MORE) {
-    const rpg_term term = {is_local ? it->part->gear : 0, (uint16_t)spec->part,
-                           (uint16_t)spec->operation, value};
-    if (it->part->is_leaving)
-      remove_term(tally, term);
-    else
-      rpg_terms_insert(tally->terms, tally->count++, term);
-    return;
-  }
-  rpg_stat_tally *sums = &tally->sums;
-  rpg_sum_add(spec->operation == RPG_OP_ADD   ? &sums->add
-              : spec->operation == RPG_OP_INC ? &sums->inc
-                                              : &sums->final,
-              it->part->is_leaving ? -value : value);
+  const rpg_term term = {rpg_is_local(spec, it->part->scales_locally) ? it->part->gear : 0,
+                         (uint16_t)spec->part, (uint16_t)spec->operation, value};
+  if (is_summand(spec, it->part))
+    add_summand(self, it->target, spec, it->part, value);
+  else if (it->part->is_leaving)
+    remove_term(all, term);
+  else
+    rpg_terms_insert(all->items, all->count++, term);
 }
 
-/* False if it is too large, or memory is short. */
-static bool copy_tally(projection *self, const reached *node, adjusted *tally) {
-  static const rpg_kept_tally EMPTY = {
-      .sums = {.at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX}};
+/* Before its bounds. A formula may shed the cache, and the tally with it. */
+RPG_OUT_OF_LINE static rpg_number fold_with_moves(projection *self, const reached *node,
+                                                  rpg_number base) {
   const rpg_kept_tally *kept =
-      rpg_read_tally(self->world, self->entity, node->stat, node->has_moving_tally);
-  kept = kept != NULL ? kept : &EMPTY;
-  if (kept->lacks_product || kept->count > MOST_TERMS || self->entity->cache_shed)
-    return false;
-  tally->sums = kept->sums;
-  for (tally->count = 0; tally->count < kept->count; tally->count++)
-    tally->terms[tally->count] = kept->terms[tally->count];
-  return true;
-}
-
-static rpg_number compute(projection *self, const reached *node, rpg_context *context,
-                          rpg_effect *holder) {
-  /* Which of a flag's modifiers wins depends on its base. */
-  if (node->moves == NULL && (node->has_moving_tally || node->stat->is_boolean)) {
-    rpg_evaluation evaluation = rpg_plain_evaluation();
-    rpg_evaluate_stat(self->world, self->entity, node->stat, &evaluation);
-    return evaluation.value;
-  }
-  adjusted tally;
-  if (node->stat->is_boolean || !copy_tally(self, node, &tally)) {
-    self->has_given_up = true;
-    return node->before;
-  }
+      node->has_moving_tally ? rpg_read_tally(self->world, self->entity, node->stat, NULL, true)
+                             : node->tally;
+  self->has_given_up |= self->entity->cache_shed || node->stat->is_boolean || kept->lacks_product ||
+                        kept->count > MOST_TERMS;
+  if (self->has_given_up)
+    return 0;
+  terms all;
+  for (all.count = 0; all.count < kept->count; all.count++)
+    all.items[all.count] = kept->terms[all.count];
   for (const move *it = node->moves; it != NULL; it = it->next)
-    apply_move(&tally, it, context, holder);
-  return rpg_fold_stat(self->world, self->entity, node->stat, &tally.sums, tally.terms,
-                       tally.count);
+    apply_move(self, &all, it);
+  return self->entity->cache_shed ? 0
+                                  : rpg_fold_kept(kept, base, &node->added, all.items, all.count);
 }
 
-/* The cell is gone if the cache has been shed. */
+/* Which of a flag's modifiers wins depends on its base, so its tally is of no use. */
+RPG_OUT_OF_LINE static rpg_number evaluate_flag(const projection *self, rpg_value *flag) {
+  rpg_evaluation evaluation = rpg_plain_evaluation();
+  rpg_evaluate_stat(self->world, self->entity, flag, &evaluation);
+  return evaluation.value;
+}
+
+static rpg_number compute(projection *self, const reached *node, rpg_context *own) {
+  rpg_value *stat = node->stat;
+  const bool has_new_input = (stat->inputs & self->changed_bits) != 0;
+  const bool keeps_terms = node->moves == NULL && !node->has_moving_tally;
+  if (keeps_terms && !has_new_input && (node->added.add | node->added.inc | node->added.final) == 0)
+    return node->before;
+  if (stat->is_boolean && node->moves == NULL)
+    return evaluate_flag(self, stat);
+  const rpg_number new_base = has_new_input ? rpg_base_in(own, stat) : 0;
+  if (self->entity->cache_shed)
+    return 0;
+  const rpg_kept_tally *kept = node->tally;
+  const rpg_number base = has_new_input ? new_base : kept->sums.own_base;
+  return rpg_bounded_in(own, stat,
+                        keeps_terms && kept->is_simple ? rpg_fold_simple(kept, base, &node->added)
+                                                       : fold_with_moves(self, node, base));
+}
+
+/* For the formulas that read it. The cell is gone if the cache has been shed. */
 static void write_result(const projection *self, const reached *node, rpg_number value) {
   rpg_cell *cell = rpg_cell_of(self->entity, node->stat);
   if (cell != NULL)
     cell->value = value;
 }
 
+/* Gives the stat's cell, unless the cache is shed. Even a constant stat gets one. */
+RPG_OUT_OF_LINE static const rpg_cell *refresh(const projection *self, rpg_value *stat) {
+  (void)rpg_cell_open(self->world, self->entity, stat->key, RPG_CELL_STALE);
+  (void)rpg_read(self->world, self->entity, stat);
+  return rpg_cell_of(self->entity, stat);
+}
+
 /* All are cached before any is written over, so no result that is kept can be a supposed one. */
-static void read_before(projection *self) {
-  for (reached *node = self->stats; node < self->stats + self->stat_count; node++) {
-    const rpg_cell *cell = rpg_cell_of(self->entity, node->stat);
-    if (cell == NULL)
-      cell = rpg_cell_open(self->world, self->entity, node->stat->key, RPG_CELL_STALE);
-    node->before = node->after =
-        rpg_is_fresh(cell) ? cell->value : rpg_read(self->world, self->entity, node->stat);
+RPG_OUT_OF_LINE static void read_before(projection *self) {
+  rpg_world *world = self->world;
+  rpg_entity *entity = self->entity;
+  for (reached *node = self->stats, *end = node + self->stat_count; node < end; node++) {
+    const rpg_cell *cell = rpg_cell_of(entity, node->stat);
+    if (cell == NULL || !rpg_is_fresh(cell))
+      cell = refresh(self, node->stat);
+    if (entity->cache_shed)
+      return;
+    node->before = cell->value;
+    node->tally = rpg_read_tally(world, entity, node->stat, cell, false);
   }
 }
 
-static void compute_all(projection *self) {
-  rpg_effect holder = {.active = true, .stacks = 1};
-  rpg_context context = rpg_context_of(self->world, self->entity, &holder);
-  for (uint32_t i = self->ordered_count; i-- > 0 && !self->has_given_up;) {
-    reached *node = self->order[i];
-    if (node->moves != NULL || node->has_moving_tally ||
-        (node->stat->inputs & self->changed_bits) != 0)
-      node->after = compute(self, node, &context, &holder);
-    if (node->after != node->before) {
+RPG_OUT_OF_LINE static void compute_all(projection *self) {
+  rpg_context own = rpg_context_of(self->world, self->entity, NULL);
+  for (reached *const *next = self->order + self->ordered_count; next != self->order;) {
+    reached *node = *--next;
+    node->after = compute(self, node, &own);
+    if (node->stat->readers.has_formulas && node->after != node->before) {
       self->changed_bits |= node->stat->bit;
+      self->written[self->written_count++] = node;
       write_result(self, node, node->after);
     }
   }
@@ -329,13 +391,16 @@ static bool has_aura_of(const projection *self, rpg_mask inputs) {
   return false;
 }
 
-static bool would_follow_maximum(projection *self, rpg_value *resource) {
-  if (!is_affected(self, resource->max) || !rpg_has_resource(self->entity, resource))
-    return false;
+/* What it would be, and is. */
+static rpg_stat_difference follow_maximum(projection *self, rpg_value *resource) {
   const rpg_number maximum = rpg_maximum(self->world, self->entity, resource);
   const rpg_cell *cell = rpg_current_cell(self->world, self->entity, resource);
-  return maximum != cell->maximum &&
-         rpg_min(rpg_resource_following(resource, cell, maximum), maximum) != cell->value;
+  return (rpg_stat_difference){
+      .name = resource->definition.symbol->name,
+      .before = cell->value,
+      .after = maximum == cell->maximum
+                   ? cell->value
+                   : rpg_supposed_resource(self->entity, resource, cell, maximum)};
 }
 
 /* By a stat, a condition, an aura or another resource's maximum. */
@@ -353,62 +418,70 @@ static bool is_read(projection *self, const rpg_value *resource) {
   return has_reader;
 }
 
-static bool has_consequences(projection *self) {
+/* Lists the resources that would move. False if more would follow from one. */
+static bool follow_maximums(projection *self, rpg_projection *result) {
   const rpg_definitions *definitions = &self->world->definitions;
-  if (turns_a_condition(self) || has_aura_of(self, self->reached_bits))
-    return true;
   rpg_charge_walk(self->world, definitions->resources.count);
   for (uint32_t i = 0; i < definitions->resources.count && !self->has_given_up; i++) {
     rpg_value *resource = definitions->resources.items[i];
-    if (would_follow_maximum(self, resource) && is_read(self, resource))
-      return true;
+    if (!is_affected(self, resource->max) || !rpg_has_resource(self->entity, resource))
+      continue;
+    const rpg_stat_difference moved = follow_maximum(self, resource);
+    if (moved.after == moved.before)
+      continue;
+    if (result->count == RPG_MOST_PROJECTED || is_read(self, resource))
+      return false;
+    result->items[result->count++] = moved;
   }
-  return self->has_given_up;
+  return !self->has_given_up;
 }
 
 /* ---- The whole ---- */
 
-/* Puts each result back, and lists those that differed in order of definition. */
-static void take_back(projection *self, uint32_t count) {
-  rpg_what_ifs *what_ifs = &self->world->what_ifs;
-  uint32_t differing = 0;
-  for (reached *node = self->stats; node < self->stats + count; node++) {
-    write_result(self, node, node->before);
+RPG_OUT_OF_LINE static void list_differing(const projection *self, rpg_projection *result) {
+  uint32_t sorted[MOST_STATS + 1]; /* from 1: each one's key, and below that its place */
+  uint32_t count = sorted[0] = 0;
+  for (uint32_t place = 0; place < self->stat_count; place++) {
+    const reached *node = &self->stats[place];
     if (node->after == node->before)
       continue;
-    uint32_t at = differing++;
-    for (; at > 0 && self->order[at - 1]->stat->key > node->stat->key; at--)
-      self->order[at] = self->order[at - 1];
-    self->order[at] = node;
+    const uint32_t entry = node->stat->key * MOST_STATS + place;
+    uint32_t *at = &sorted[++count];
+    for (; at[-1] > entry; at--)
+      at[0] = at[-1];
+    *at = entry;
   }
-  RPG_RESERVE(self->world->zone, what_ifs->differences, differing);
-  what_ifs->differences.count = differing;
-  for (uint32_t i = 0; i < differing; i++) {
-    const reached *node = self->order[i];
-    what_ifs->differences.items[i] = (rpg_stat_difference){
-        node->stat->definition.symbol->name, node->before, node->after, node->stat->is_boolean};
+  for (uint32_t i = 0; i < count; i++) {
+    const reached *node = &self->stats[sorted[i + 1] % MOST_STATS];
+    result->items[i] = (rpg_stat_difference){node->stat->definition.symbol->name, node->before,
+                                             node->after, node->stat->is_boolean};
   }
+  result->stat_count = result->count = count;
 }
 
-bool rpg_project(rpg_world *world, rpg_entity *entity, const rpg_moving_part *parts, size_t count) {
+bool rpg_project(rpg_world *world, rpg_entity *entity, const rpg_swap *swap,
+                 rpg_projection *result) {
   projection self;
   memset(&self, 0, offsetof(projection, stats));
   self.world = world;
   self.entity = entity;
   self.first_search = world->searches + 1;
-  for (size_t i = 0; i < count && !self.has_given_up; i++)
-    add_moves(&self, &parts[i]);
+  world->searches += MOST_STATS;
+  add_moves(&self, swap);
   for (uint32_t i = 0; i < self.stat_count; i++)
     walk_from(&self, &self.stats[i]);
-  const uint32_t stat_count = self.stat_count;
   if (self.has_given_up)
     return false;
-  rpg_charge(world, (uint64_t)stat_count * RPG_CALL_COST);
+  rpg_charge(world, (uint64_t)self.stat_count * RPG_CALL_COST);
   read_before(&self);
   if (entity->cache_shed)
     return false;
   compute_all(&self);
-  const bool holds = !self.has_given_up && !has_consequences(&self) && !entity->cache_shed;
-  take_back(&self, stat_count);
+  list_differing(&self, result);
+  const bool holds = !self.has_given_up && !turns_a_condition(&self) &&
+                     !has_aura_of(&self, self.reached_bits) && follow_maximums(&self, result) &&
+                     !entity->cache_shed;
+  for (uint32_t i = 0; i < self.written_count; i++)
+    write_result(&self, self.written[i], self.written[i]->before);
   return holds;
 }

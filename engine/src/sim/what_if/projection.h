@@ -12,6 +12,9 @@
 
 #include "sim/stats/modifier.h"
 
+/* With more of either it gives up. */
+enum { RPG_MOST_MOVING_PARTS = 64, RPG_MOST_PROJECTED = 64 };
+
 /* The modifiers of one part of an item, which is put on or taken off. */
 typedef struct rpg_moving_part {
   const struct rpg_effect_type *type;
@@ -21,7 +24,25 @@ typedef struct rpg_moving_part {
   bool is_leaving;
 } rpg_moving_part;
 
-/* Fills the world's `differences`. False if it has given up. */
-bool rpg_project(rpg_world *world, rpg_entity *entity, const rpg_moving_part *parts, size_t count);
+/* One item in place of another. Either may be missing. */
+typedef struct rpg_swap {
+  rpg_gear *worn;
+  uint32_t count;
+  rpg_moving_part parts[RPG_MOST_MOVING_PARTS];
+  rpg_number numbers[RPG_MOST_MOVING_PARTS]; /* of those that come */
+} rpg_swap;
+
+/* The values that would differ: stats and flags in order of definition, and then resources. */
+typedef struct rpg_projection {
+  uint32_t stat_count, count;
+  rpg_stat_difference *items; /* the caller's, with room for RPG_MOST_PROJECTED */
+} rpg_projection;
+
+/* False unless the change is valid, and only moves an item's modifiers (equipment.c). */
+bool rpg_swap_of(rpg_world *world, const rpg_entity *entity, const rpg_change *change,
+                 rpg_swap *swap);
+/* False if it has given up. */
+bool rpg_project(rpg_world *world, rpg_entity *entity, const rpg_swap *swap,
+                 rpg_projection *result);
 
 #endif

@@ -4,6 +4,7 @@
 #include "sim/entities/lifecycle.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
+#include "sim/what_if/deferral.h"
 
 #include <string.h>
 
@@ -84,33 +85,41 @@ static void unmute(rpg_world *world, rpg_entity *entity, const rpg_muting *were)
 
 /* ---- Suppositions ---- */
 
-static void begin(rpg_world *world, rpg_supposition *self, rpg_entity *entity) {
-  rpg_what_ifs *what_ifs = &world->what_ifs;
-  *self = (rpg_supposition){.outer = what_ifs->innermost,
-                            .entity = entity,
-                            .first_undo = what_ifs->undo_log.count,
-                            .first_cell = what_ifs->cells.count,
-                            .region.zone = world->zone,
-                            .serial = world->serial,
-                            .buried = world->objects.graveyard.count};
-  copy_cache(world, entity);
-  self->muting = mute(world, entity);
-  what_ifs->innermost = self;
+void rpg_open_supposition(rpg_world *world, rpg_supposition *self, rpg_entity *entity) {
+  *self = (rpg_supposition){
+      .outer = world->what_ifs.innermost, .entity = entity, .region.zone = world->zone};
+  world->what_ifs.innermost = self;
   world->calls.frozen++;
 }
 
-static void end_innermost(rpg_world *world) {
-  rpg_what_ifs *what_ifs = &world->what_ifs;
-  const rpg_supposition *self = what_ifs->innermost;
+static void begin_changes(rpg_world *world, rpg_supposition *self) {
+  self->has_begun = true;
+  self->first_undo = world->what_ifs.undo_log.count;
+  self->first_cell = world->what_ifs.cells.count;
+  self->serial = world->serial;
+  self->buried = world->objects.graveyard.count;
+  copy_cache(world, self->entity);
+  self->muting = mute(world, self->entity);
+}
+
+static void end_changes(rpg_world *world, const rpg_supposition *self) {
   rpg_undo_supposed(world);
   world->serial = self->serial;
   restore_cache(world, self, self->muting.has_shed_cache);
-  what_ifs->cells.count = self->first_cell;
+  world->what_ifs.cells.count = self->first_cell;
   rpg_objects_sweep_after(world, self->buried);
-  rpg_region_free(self->region);
-  world->calls.frozen--;
-  what_ifs->innermost = self->outer;
   unmute(world, self->entity, &self->muting);
+}
+
+void rpg_close_supposition(rpg_world *world, const rpg_supposition *self) {
+  while (world->what_ifs.innermost != self->outer) {
+    const rpg_supposition *innermost = world->what_ifs.innermost;
+    if (innermost->has_begun)
+      end_changes(world, innermost);
+    world->calls.frozen--;
+    world->what_ifs.innermost = innermost->outer;
+    rpg_region_free(innermost->region);
+  }
 }
 
 static rpg_status need_budget(rpg_world *world) {
@@ -128,13 +137,31 @@ static rpg_status suppose_neighbours(rpg_world *world, rpg_supposition *self) {
     status = status == RPG_OK ? rpg_admit(world) : status;
     if (status == RPG_OK) {
       rpg_charge(world, (uint64_t)4 * RPG_CALL_COST);
-      begin(world, RPG_REGION_NEW(&self->region, rpg_supposition, 1), neighbours.items[i].item);
+      rpg_supposition *other = RPG_REGION_NEW(&self->region, rpg_supposition, 1);
+      rpg_open_supposition(world, other, neighbours.items[i].item);
+      begin_changes(world, other);
       rpg_follow_auras_of(world, self->entity);
       rpg_settle_supposed(world);
     }
   }
   rpg_return_sort_buffer(world, neighbours);
   return status;
+}
+
+rpg_status rpg_suppose_all(rpg_world *world, rpg_change_list changes, bool has_neighbours) {
+  rpg_supposition *self = world->what_ifs.innermost;
+  begin_changes(world, self);
+  if (self->has_switched_aura)
+    rpg_settle_supposed(world);
+  rpg_status status = RPG_OK;
+  for (size_t i = 0; status == RPG_OK && i < changes.count; i++) {
+    status = need_budget(world);
+    status = status == RPG_OK ? rpg_suppose(world, &changes.items[i]) : status;
+    rpg_settle_supposed(world);
+  }
+  return status == RPG_OK && has_neighbours && self->has_changed_aura
+             ? suppose_neighbours(world, self)
+             : status;
 }
 
 /* ---- The API ---- */
@@ -151,38 +178,75 @@ static rpg_status find_subject(rpg_world *world, rpg_entity_id id, rpg_change_li
   return rpg_admit(world);
 }
 
-/* A null `read` lists the differences. */
-static rpg_status run(rpg_world *world, rpg_entity *entity, rpg_change_list changes,
-                      rpg_what_if_fn *read, void *context) {
-  rpg_supposition self;
-  begin(world, &self, entity);
-  rpg_status status = RPG_OK;
-  for (size_t i = 0; status == RPG_OK && i < changes.count; i++) {
-    status = need_budget(world);
-    status = status == RPG_OK ? rpg_suppose(world, &changes.items[i]) : status;
-    rpg_settle_supposed(world);
-  }
-  if (status == RPG_OK && read != NULL && self.has_changed_aura)
-    status = suppose_neighbours(world, &self);
-  rpg_sort_buffer stats = {0};
-  if (status == RPG_OK && read != NULL)
-    read(context, world, RPG_ID(rpg_entity_id, world, entity));
-  else if (status == RPG_OK)
-    stats = rpg_differences_begin(world);
+RPG_OUT_OF_LINE static bool list_by_projection(rpg_world *world, rpg_entity *entity,
+                                               const rpg_change *change) {
+  rpg_what_ifs *what_ifs = &world->what_ifs;
+  rpg_swap swap;
+  if (!rpg_swap_of(world, entity, change, &swap))
+    return false;
+  RPG_RESERVE(world->zone, what_ifs->differences, RPG_MOST_PROJECTED);
+  rpg_projection projection = {.items = what_ifs->differences.items};
+  const bool holds = rpg_project(world, entity, &swap, &projection);
+  what_ifs->differences.count = projection.stat_count;
+  return holds;
+}
 
-  while (world->what_ifs.innermost != self.outer)
-    end_innermost(world);
-  if (status == RPG_OK && read == NULL)
+static rpg_status list_by_undo_log(rpg_world *world, rpg_entity *entity, rpg_change_list changes) {
+  rpg_supposition self;
+  rpg_open_supposition(world, &self, entity);
+  const rpg_status status = rpg_suppose_all(world, changes, false);
+  const rpg_sort_buffer stats =
+      status == RPG_OK ? rpg_differences_begin(world) : (rpg_sort_buffer){0};
+  rpg_close_supposition(world, &self);
+  if (status == RPG_OK)
     rpg_differences_end(world, entity, stats);
+  return status;
+}
+
+RPG_OUT_OF_LINE static rpg_status read_changed(rpg_world *world, rpg_entity *entity,
+                                               rpg_change_list changes, rpg_what_if_fn *read,
+                                               void *context) {
+  rpg_deferral deferral;
+  rpg_open_supposition(world, &deferral.supposition, entity);
+  const bool is_deferred = changes.count == 1 && rpg_defer(world, &deferral, changes.items);
+  rpg_status status = is_deferred ? RPG_OK : rpg_suppose_all(world, changes, true);
+  if (status == RPG_OK)
+    read(context, world, RPG_ID(rpg_entity_id, world, entity));
+  if (is_deferred)
+    status = rpg_end_deferral(world, &deferral);
+  rpg_close_supposition(world, &deferral.supposition);
+  return status;
+}
+
+/* A null `read` lists the differences. */
+static rpg_status answer(rpg_world *world, rpg_entity *entity, rpg_change_list changes,
+                         rpg_what_if_fn *read, void *context) {
+  if (read != NULL)
+    return read_changed(world, entity, changes, read, context);
+  return changes.count == 1 && list_by_projection(world, entity, changes.items)
+             ? RPG_OK
+             : list_by_undo_log(world, entity, changes);
+}
+
+/* Auras that have yet to act are supposed to first, so that a change gets no credit for them. */
+static rpg_status run(rpg_world *world, rpg_entity_id id, rpg_change_list changes,
+                      rpg_what_if_fn *read, void *context) {
+  rpg_entity *entity = NULL;
+  RPG_TRY(find_subject(world, id, changes, &entity));
+  if (!rpg_auras_may_be_behind(world, entity))
+    return answer(world, entity, changes, read, context);
+  rpg_supposition baseline;
+  rpg_open_supposition(world, &baseline, entity);
+  baseline.has_switched_aura = true;
+  rpg_status status = rpg_suppose_all(world, (rpg_change_list){0}, true);
+  status = status == RPG_OK ? answer(world, entity, changes, read, context) : status;
+  rpg_close_supposition(world, &baseline);
   return status;
 }
 
 rpg_status rpg_what_if(rpg_world *world, rpg_entity_id entity, rpg_change_list changes,
                        rpg_stat_difference_list *differences) {
-  rpg_entity *subject = NULL;
-  RPG_TRY(find_subject(world, entity, changes, &subject));
-  if (changes.count != 1 || !rpg_project_equipment(world, subject, changes.items))
-    RPG_TRY(run(world, subject, changes, NULL, NULL));
+  RPG_TRY(run(world, entity, changes, NULL, NULL));
   RPG_OUT(differences, (rpg_stat_difference_list){world->what_ifs.differences.items,
                                                   world->what_ifs.differences.count});
   return RPG_OK;
@@ -192,7 +256,5 @@ rpg_status rpg_read_what_if(rpg_world *world, rpg_entity_id entity, rpg_change_l
                             rpg_what_if_fn *read, void *context) {
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_need_pointer(world, read != NULL, "the function"));
-  rpg_entity *subject = NULL;
-  RPG_TRY(find_subject(world, entity, changes, &subject));
-  return run(world, subject, changes, read, context);
+  return run(world, entity, changes, read, context);
 }

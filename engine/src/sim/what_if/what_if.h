@@ -5,8 +5,8 @@
  * ended. Meanwhile the world is frozen and the entity's channels are muted, so nothing hears of it.
  * Undoing runs backwards, and so finds each list as it left it.
  *
- * The commonest question, which stats one item would change, mostly needs none of that: see
- * sim/what_if/projection.h. */
+ * The commonest question, what one item would make of the stats, mostly needs none of that: see
+ * sim/what_if/projection.h and deferral.h. */
 #ifndef RPG_WHAT_IF_PRIVATE_H
 #define RPG_WHAT_IF_PRIVATE_H
 
@@ -27,6 +27,7 @@ typedef struct rpg_supposition {
   struct rpg_supposition *outer;
   rpg_entity *entity;
   uint32_t first_undo, first_cell; /* its part of the world's two arrays */
+  bool has_begun;                  /* its cache is copied, and its entity muted */
   bool is_predicting;              /* a `predictable` hook is running */
   bool has_switched_aura;          /* since its own buffs last followed them */
   bool has_changed_aura;           /* at all */
@@ -113,11 +114,23 @@ static RPG_INLINE bool rpg_next_cell_change(rpg_cell_change *change) {
   return has_cell || has_copy;
 }
 
+/* ---- what_if.c ---- */
+
+/* Makes it the innermost, and freezes the world. */
+void rpg_open_supposition(rpg_world *world, rpg_supposition *self, rpg_entity *entity);
+/* Makes the changes of the innermost, once. With `has_neighbours`, those follow its auras too. */
+rpg_status rpg_suppose_all(rpg_world *world, rpg_change_list changes, bool has_neighbours);
+/* Takes back its changes, and those of all inside it. */
+void rpg_close_supposition(rpg_world *world, const rpg_supposition *self);
+
 /* ---- changes.c: these are for the innermost what-if ---- */
 
 rpg_status rpg_suppose(rpg_world *world, const rpg_change *change);
 /* Has conditions, auras and resources follow what has been supposed. */
 void rpg_settle_supposed(rpg_world *world);
+/* What a settle makes of the resource, whose maximum has moved. `cell` is up to date. */
+rpg_number rpg_supposed_resource(const rpg_entity *entity, const rpg_value *resource,
+                                 const rpg_cell *cell, rpg_number maximum);
 void rpg_undo_supposed(rpg_world *world);
 /* The effect has been created, and is not attached. */
 void rpg_suppose_added(rpg_world *world, rpg_effect *effect);
@@ -128,6 +141,8 @@ void rpg_suppose_applied(rpg_world *world, rpg_entity *entity, const rpg_applica
 
 /* ---- auras.c ---- */
 
+/* Whether one has come, gone or changed its params since the last tick; or reaches nobody. */
+bool rpg_auras_may_be_behind(rpg_world *world, const rpg_entity *carrier);
 /* One round of a settle: has the buffs that the entity's auras give to itself follow them. */
 void rpg_follow_own_auras(rpg_world *world, rpg_mask changed);
 /* The others that the carrier's auras reach or have reached, oldest first, each once. */
@@ -139,15 +154,12 @@ void rpg_follow_auras_of(rpg_world *world, const rpg_entity *carrier);
 
 /* For RPG_CHANGE_EQUIP and RPG_CHANGE_UNEQUIP. */
 rpg_status rpg_suppose_equipment(rpg_world *world, const rpg_change *change);
-/* Lists the differences that a change makes. False unless it only moves an item's modifiers, and
- * can be projected. */
-bool rpg_project_equipment(rpg_world *world, rpg_entity *entity, const rpg_change *change);
 
-/* ---- prediction.c: `which` is RPG_ON_EQUIPPED or RPG_ON_UNEQUIPPED ---- */
+/* ---- prediction.c ---- */
 
-/* Whether one of the entity's hooks would run for the item. */
-bool rpg_has_predictable_hooks(rpg_world *world, const rpg_entity *entity, const rpg_item *item,
-                               rpg_built_in_event_type which);
+/* Whether it has one that would run for any item. */
+bool rpg_has_predictable_hooks(rpg_world *world, const rpg_entity *entity);
+/* `which` is RPG_ON_EQUIPPED or RPG_ON_UNEQUIPPED. */
 void rpg_run_predictable_hooks(rpg_world *world, rpg_gear *gear, rpg_built_in_event_type which);
 
 static inline bool rpg_is_predicting_for(const rpg_world *world, rpg_entity_id entity) {

@@ -90,6 +90,11 @@ const char *rpg_push_text(lua_State *lua, int index, size_t *length);
  * is safe in any Lua state. */
 void rpg_create_list(lua_State *lua, int size);
 
+/* Asks Lua's allocator for so many tables at once, and a small block of nodes for each
+ * (vm/records.h). Gives how many it has had, which is fewer if memory is short. */
+size_t rpg_allocate_tables(lua_State *lua, size_t nodes_size, void **tables, void **nodes,
+                           size_t count);
+
 /* Bytes that are only moved or compared in bulk. */
 #define RPG_BYTES_COPIED_PER_INSTRUCTION 128
 /* Bytes that are looked at one by one. */
