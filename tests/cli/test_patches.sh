@@ -129,6 +129,14 @@ run 0 late.lua new --ticks 3 --save late.json
 run 0 late.lua --load late.json --ticks 2 --checksum
 prints "$unbroken"
 
+# A rule that a run has defined is not lost in silence, and not kept in silence either.
+write bell.lua 'rpg.rule("setup", { run = function() rpg.wait(); rpg.rule("late", { run = print }) end })'
+run 0 bell.lua --ticks 3 --save bell.json
+run 1 bell.lua --load bell.json
+complains "rule 'late'"
+run 0 -e "$(cat bell.lua)"' rpg.tick(); local early = rpg.save(); rpg.tick(2); rpg.load(early); rpg.stop()'
+complains "rule 'late' was defined after the game was saved"
+
 # An item in a bag is checked like a worn one.
 run 0 -e 'rpg.item("axe", { slot = "hand" }); rpg.affix("Keen", {})
   rpg.spawn("hero").data.bag = { rpg.make("axe", { affixes = { "Keen" } }) }

@@ -43,6 +43,23 @@ run 0 play.lua
 prints "bus bounty2 named gem music quest cave" "bus bounty3 named ring music quest cave" \
   "bus bounty4 named music quest cave"
 
+# A module that adds nothing any more takes its items back.
+write horn.lua 'if not EDITS.quiet then require("bus").on(function() return "horn" end) end'
+play 'require "horn"; print(bus.fire())' 'EDITS.quiet = true; rpg.reload("horn"); print(bus.fire())' \
+  'EDITS.quiet = false; rpg.reload("horn"); rpg.load((rpg.save()))'
+run 0 play.lua
+prints "bus bounty2 named music quest cave horn" "bus bounty3 named music quest cave" \
+  "bus bounty4 named music quest cave horn"
+
+# A reload that fails takes back what the module had done, so the world can still be saved.
+write drum.lua 'function Beat() return "drum" end' 'Loudness = EDITS.broken and 11 or 5' \
+  'require("bus").on(Beat)' 'assert(not EDITS.broken)'
+play 'require "drum"; local before = rpg.checksum()' \
+  'EDITS.broken = true; assert(not pcall(rpg.reload, "drum"))' \
+  'assert(rpg.checksum() == before and Loudness == 5); rpg.save()'
+run 0 play.lua
+prints "bus bounty2 named music quest cave drum"
+
 # A save from after such a reload opens in a process that starts with the edit.
 play 'if not arg[1] then EDITS.bounty = "gem"; rpg.reload("bounty") end'
 run 0 play.lua --ticks 2 --save edited.json

@@ -3,6 +3,7 @@
 #include "api/definitions.h"
 #include "api/entities.h"
 #include "api/event_tables.h"
+#include "api/late_declarations.h"
 
 static int define_damage_type(rpgl_frame *frame) {
   rpg_damage_type_def def = rpg_default_damage_type_def();
@@ -18,6 +19,11 @@ static int tag_damage_type(rpgl_frame *frame) {
   const rpg_status status = rpg_tag_damage_type(frame->world, type, tags);
   rpg_set_module(frame->world, NULL);
   rpgl_check(frame, status);
+  for (size_t i = 0; i < tags.count; i++) {
+    rpgl_note_declaration(frame, (rpgl_declaration){RPGL_DECLARES_DAMAGE_TAG,
+                                                    rpg_borrow_text(frame->world, type),
+                                                    rpg_borrow_text(frame->world, tags.items[i])});
+  }
   return 0;
 }
 
@@ -25,6 +31,8 @@ static int against(rpgl_frame *frame) {
   const rpg_name tag = rpgl_name(frame, rpgl_argument(frame, 1, "tag"));
   rpg_name hit_tag = {0, 0};
   rpgl_check(frame, rpg_tag_hits_against(frame->world, tag, &hit_tag));
+  rpgl_note_declaration(
+      frame, (rpgl_declaration){RPGL_DECLARES_AGAINST, rpg_borrow_text(frame->world, tag), ""});
   rpgl_push_name(frame, hit_tag);
   return 1;
 }

@@ -4,6 +4,7 @@
 #include "api/definitions.h"
 #include "api/entities.h"
 #include "api/event_tables.h"
+#include "api/late_declarations.h"
 #include "base/callbacks.h"
 #include <string.h>
 
@@ -88,7 +89,9 @@ static int define_rule(rpgl_frame *frame) {
   rpg_rule_def def = rpg_default_rule_def();
   rpgl_begin_definition(frame, &rpgl_rule_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
-  return rpgl_end_definition(frame, rpg_define_rule(frame->world, &def));
+  rpgl_end_definition(frame, rpg_define_rule(frame->world, &def));
+  rpgl_note_declaration(frame, (rpgl_declaration){RPGL_DECLARES_RULE, def.name, ""});
+  return 0;
 }
 
 /* ---- Waits ---- */

@@ -74,9 +74,10 @@ typedef struct rpgl_content_set {
   int unnamed_ref;      /* by module: the definitions and watchers that it has made */
   int state_ref;        /* during a later loading: copies of what was state before it, by record */
   int late_modules_ref; /* a list of those that were first required in play */
-  int spans_ref;        /* a list of the modules' beginnings and ends: content/files.c */
-  int undo_ref;         /* during a load: persist/read_content.c */
-  int adopted_ref;      /* during a load: see rpgl_adopt() */
+  int declared_ref, loaded_declared_ref; /* api/late_declarations.h; the second is a load's */
+  int spans_ref;               /* a list of the modules' beginnings and ends: content/files.c */
+  int undo_ref;                /* during a load: persist/read_content.c */
+  int adopted_ref;             /* during a load: see rpgl_adopt() */
   const char *reloaded_module; /* during a reload */
   int reloaded_ref;            /* during a reload: the new main function */
   int carried_ref; /* during a reload: for a run's thread, the new one or why there is none */

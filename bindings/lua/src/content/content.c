@@ -22,9 +22,9 @@ static rpgv_value pointer_to(const void *address) {
 
 void rpgl_forget_content(rpgl_frame *frame) {
   rpgl_content_set *content = &frame->binding->content;
-  int *const refs[] = {&content->records_ref, &content->locals_ref, &content->marks_ref,
-                       &content->unnamed_ref, &content->state_ref,  &content->late_modules_ref,
-                       &content->spans_ref};
+  int *const refs[] = {&content->records_ref, &content->locals_ref,  &content->marks_ref,
+                       &content->unnamed_ref, &content->state_ref,   &content->late_modules_ref,
+                       &content->spans_ref,   &content->declared_ref};
   content->first = content->last = content->walked = NULL;
   content->bytes = 0;
   content->is_incomplete = true;
@@ -376,6 +376,14 @@ bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record) {
          (table->metatable != record->baseline.as.table->metatable ||
           rpgl_is_state_object(frame, rpgv_of_table(table->metatable)) ||
           rpgl_list_changes(frame, record, NULL) > 0);
+}
+
+bool rpgl_has_changed(const rpgl_frame *frame, const rpgl_content *record) {
+  return record->upvalue
+             ? rpgl_is_state_variable(frame, record)
+             : rpgl_has_state(frame, record) ||
+                   (frame->binding->guest && rpgl_is_tracked_table(frame, record) &&
+                    !rpgv_are_identical(record->object.as.table, record->baseline.as.table));
 }
 
 rpgv_table *rpgl_push_unchanged(rpgl_frame *frame, const rpgl_content *table) {

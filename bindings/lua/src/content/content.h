@@ -127,6 +127,8 @@ bool rpgl_is_hosts_field(const rpgl_frame *frame, rpgv_pair field);
 size_t rpgl_list_changes(const rpgl_frame *frame, const rpgl_content *table, rpgv_pair *changes);
 /* Whether it is a variable or a table with anything that a save holds. */
 bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record);
+/* The same, or it holds something new of the host's. */
+bool rpgl_has_changed(const rpgl_frame *frame, const rpgl_content *record);
 /* Pushes a copy of the baseline, without the fields whose keys are state. */
 rpgv_table *rpgl_push_unchanged(rpgl_frame *frame, const rpgl_content *table);
 

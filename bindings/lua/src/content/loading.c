@@ -24,7 +24,7 @@ static void copy_state(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   lua_newtable(lua);
   RPGL_EACH_CONTENT (record, frame->binding) {
-    if (!rpgl_has_state(frame, record))
+    if (!rpgl_has_changed(frame, record))
       continue;
     if (record->upvalue) {
       lua_createtable(lua, 1, 0);
@@ -99,8 +99,9 @@ static bool update_table(const loading *self, rpgl_content *record) {
   lua_State *lua = frame->lua;
   rpgv_table *state = state_before(frame, record);
   rpgv_table *table = record->object.as.table;
-  if (rpgv_are_identical(state ? state : record->baseline.as.table, table) ||
-      !rpgl_is_tracked_table(frame, record))
+  if (!rpgl_is_tracked_table(frame, record) ||
+      (rpgv_are_identical(state ? state : record->baseline.as.table, table) &&
+       !rpgl_has_items_of(frame, record, self->reloaded)))
     return false;
   const int top = lua_gettop(lua);
   rpgv_table *before = state ? state : rpgv_push_copy(lua, record->baseline.as.table);
@@ -144,6 +145,27 @@ static void update_baselines(loading *self) {
     update_baseline(self, record);
     last = record == last ? NULL : last;
   }
+}
+
+void rpgl_undo_loading(rpgl_frame *frame, void *unused) {
+  (void)unused;
+  lua_State *lua = frame->lua;
+  const rpgl_guest *guest = frame->binding->guest;
+  RPGL_EACH_CONTENT (record, frame->binding) {
+    rpgv_table *state = state_before(frame, record);
+    if (record->upvalue) {
+      rpgl_set_upvalue(lua, record->object.as.closure, record->upvalue,
+                       state ? state->array[0] : record->baseline);
+    } else if (rpgl_is_tracked_table(frame, record)) {
+      const rpgv_table *before = state ? state : record->baseline.as.table;
+      if (!rpgv_are_identical(before, record->object.as.table)) {
+        rpgv_exchange(lua, record->object.as.table, rpgv_push_copy(lua, before));
+        lua_pop(lua, 1);
+      }
+    }
+  }
+  if (guest)
+    guest->store_globals(frame, NULL);
 }
 
 /* ---- Roots ---- */
@@ -460,8 +482,9 @@ void rpgl_track_content(rpgl_frame *frame, const rpg_native_closure *const *nati
 
 void rpgl_open_content(rpgl_frame *frame) {
   rpgl_content_set *content = &frame->binding->content;
-  int *const refs[] = {&content->chunks_ref,  &content->files_ref, &content->reloaded_ref,
-                       &content->carried_ref, &content->undo_ref,  &content->adopted_ref};
+  int *const refs[] = {&content->chunks_ref,         &content->files_ref, &content->reloaded_ref,
+                       &content->carried_ref,        &content->undo_ref,  &content->adopted_ref,
+                       &content->loaded_declared_ref};
   for (size_t i = 0; i < RPGL_COUNT(refs); i++) {
     lua_newtable(frame->lua);
     rpgl_store(frame->lua, refs[i]);

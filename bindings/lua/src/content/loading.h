@@ -41,6 +41,8 @@ void rpgl_add_content_field(rpgl_frame *frame, rpgl_content *table, rpgv_pair fi
 /* Ends the loading of the module that is being reloaded: names its new content, and puts back the
  * state that it has overwritten. The old content is still there. */
 void rpgl_name_reloaded(rpgl_frame *frame, rpgv_value module);
+/* A step for a reload that has failed: puts back all that the module has changed in content. */
+void rpgl_undo_loading(rpgl_frame *frame, void *unused);
 /* Ends a loading that has failed, so that what it did is state. It neither allocates nor raises. */
 void rpgl_close_loading(rpgl_binding *binding);
 /* Runs a step that notes content. If memory runs out, all content is forgotten and saves are

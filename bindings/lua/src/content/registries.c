@@ -15,7 +15,7 @@ static rpgl_sequence added_to(const rpgl_workspace *work, rpgl_sequence before,
       kept++;
     else
       added.items[added.count++] = after.items[i];
-  return before.items && kept == before.count ? added : (rpgl_sequence){0};
+  return before.items && after.items && kept == before.count ? added : (rpgl_sequence){0};
 }
 
 static bool has_fields_of(lua_State *lua, rpgv_table *table, const rpgv_table *other) {
@@ -34,12 +34,28 @@ static rpgl_content *namesake_of(rpgl_frame *frame, const rpgl_content *record, 
   return rpgl_follow_path(frame, path);
 }
 
+static bool is_item_of(const rpgl_frame *frame, const rpgl_content *list, rpgv_value item,
+                       rpgv_value module) {
+  const rpgl_content *record = rpgl_content_of(frame, item);
+  return record && record->path.parent == list && rpgl_was_made_by(frame, record, module);
+}
+
+bool rpgl_has_items_of(const rpgl_frame *frame, const rpgl_content *list, rpgv_value module) {
+  if (rpgv_is_nil(module) || list->item_count == 0)
+    return false;
+  RPGV_EACH_PAIR (pair, list->baseline.as.table)
+    if (pair.at.key.tag == RPGV_INTEGER && rpgl_mark_of(frame, list, pair.at.key) == RPGL_ADDED &&
+        is_item_of(frame, list, pair.at.value, module))
+      return !rpgl_was_made_by(frame, list, module);
+  return false;
+}
+
 /* Whether the module had added this item before. One that it adds again is taken out of `again`. */
 static bool is_former_item(rpgl_frame *frame, const rpgl_content *list, rpgv_value item,
                            rpgl_sequence again, rpgv_value module) {
   enum { MOST_STEPS = 32 };
   const rpgl_content *record = rpgl_content_of(frame, item);
-  if (record && record->path.parent == list && rpgl_was_made_by(frame, record, module))
+  if (is_item_of(frame, list, item, module))
     return true;
   record = record ? namesake_of(frame, record, MOST_STEPS) : NULL;
   const rpgl_guest *guest = frame->binding->guest;
@@ -68,8 +84,9 @@ bool rpgl_register_items(rpgl_frame *frame, rpgl_content *list, rpgv_table *befo
   const rpgl_sequence base = rpgl_sequence_of(&work, list->baseline.as.table);
   const rpgl_sequence played = rpgl_sequence_of(&work, before);
   const rpgl_sequence added = added_to(&work, played, rpgl_sequence_of(&work, table));
-  if (!base.items || added.count == 0 || !has_fields_of(lua, table, before) ||
-      !has_fields_of(lua, before, table))
+  if (!base.items || !added.items ||
+      (added.count == 0 && !rpgl_has_items_of(frame, list, reloaded)) ||
+      !has_fields_of(lua, table, before) || !has_fields_of(lua, before, table))
     return false;
   const rpgl_sequence again = added_to(&work, played, rpgl_sequence_of(&work, table));
   bool *is_former = RPGL_WORK_NEW(&work, bool, base.count + 1);

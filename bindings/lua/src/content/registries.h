@@ -12,4 +12,7 @@
 bool rpgl_register_items(rpgl_frame *frame, rpgl_content *list, rpgv_table *before,
                          rpgv_value reloaded);
 
+/* Whether the module, which may be nil, has made items that were added to another's list. */
+bool rpgl_has_items_of(const rpgl_frame *frame, const rpgl_content *list, rpgv_value module);
+
 #endif

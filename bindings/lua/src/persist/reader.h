@@ -112,6 +112,12 @@ void rpgl_read_shown_numbers(rpgl_loader *in, const rpg_branch *script);
 /* Puts the ages and the numbers in force, or lets go of them. It neither allocates nor raises. */
 void rpgl_end_identities(rpgl_binding *binding, bool succeeded);
 
+/* ---- declarations.c ---- */
+
+void rpgl_read_declarations(rpgl_frame *frame, const rpg_branch *script);
+/* Puts them in force, or lets go of them. It never raises. */
+void rpgl_end_declarations(rpgl_binding *binding, bool succeeded);
+
 /* ---- read_code.c ---- */
 
 void rpgl_read_code_lists(rpgl_loader *in, const rpg_branch *script);

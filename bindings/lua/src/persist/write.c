@@ -358,6 +358,7 @@ static void write_head(rpgl_writer *out) {
     return;
   content->has_played = true;
   rpg_put_flag(out->saving, "has_variables", true);
+  rpgl_write_declarations(out);
   const rpgv_table *modules = rpgl_table_in_ref(out->frame, content->late_modules_ref);
   if (modules->limit > 0) {
     rpg_put_array(out->saving, "modules");

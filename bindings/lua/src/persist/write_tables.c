@@ -146,6 +146,13 @@ static bool has_metatable_of(const rpgl_writer *out, const rpgv_table *table, in
   return table->metatable == rpgl_table_in_ref(out->frame, ref);
 }
 
+static bool has_hosts_field(const rpgl_writer *out, const rpgv_table *table) {
+  RPGV_EACH_PAIR (pair, table)
+    if (rpgl_is_hosts_field(out->frame, pair.at))
+      return true;
+  return false;
+}
+
 bool rpgl_is_blank(const rpgl_writer *out, rpgv_table *table) {
   RPGV_EACH_PAIR (pair, table)
     if (!out->is_checksum || is_savable(out, pair.at))
@@ -159,6 +166,8 @@ void rpgl_write_table(rpgl_writer *out, rpgv_table *table) {
   lua_State *lua = out->frame->lua;
   if (rpgl_is_transient(out->frame, rpgv_of_table(table))) {
     rpg_put_flag(out->saving, "transient", true);
+    if (table->metatable && !has_hosts_field(out, table->metatable)) /* it may refill a cache */
+      write_metatable(out, table->metatable);
     return;
   }
   rpgv_push(lua, rpgv_of_table(table));

@@ -116,6 +116,10 @@ void rpgl_write_shown_numbers(const rpgl_writer *out);
 rpgv_value rpgl_object_of_member(const rpgl_writer *out, rpg_saved_list list,
                                  rpg_saved_member member);
 
+/* ---- declarations.c ---- */
+
+void rpgl_write_declarations(const rpgl_writer *out);
+
 /* ---- items.c ---- */
 
 /* Whether the table is an item that names what the world does not define. */

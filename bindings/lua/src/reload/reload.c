@@ -35,6 +35,8 @@ static void push_copy_of_modules(lua_State *lua) {
 static void roll_back(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   rpg_abandon_reload(frame->world);
+  if (frame->binding->content.is_loading && !frame->binding->content.is_incomplete)
+    rpgl_try_undisturbed(frame->binding, rpgl_undo_loading, NULL);
   rpgl_end_reload(frame->binding);
   rpgl_empty_memos(frame);
   rpgl_forget_values(frame->binding);
