@@ -122,7 +122,7 @@ grep -q -- "-isystem $scratch/xxhash" "$build/build.ninja" || fail "the fetched 
 step "a Lua that does not work"
 mkdir bad-lua
 lua_headers=$(sed -n 's/^RPG_LUA_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")
-for edit in '/define LUA_VERSION_RELEASE_NUM/s/+ [0-9]*/+ '{3,5}/ '/define LUA_32BITS/s/0/1/'; do
+for edit in '/define LUA_VERSION_RELEASE_NUM/s/+ [0-9]*/+ '{3,5,7}/ '/define LUA_32BITS/s/0/1/'; do
   for header in lua.h luaconf.h; do sed "$edit" "$lua_headers/$header" >bad-lua/$header; done
   refused configure "$source" "$build" -DRPG_FETCH=OFF -DRPG_LUA_INCLUDE_DIR="$scratch/bad-lua"
   said "is not of Lua 5.4.4, 5.4.6, 5.4.8"
