@@ -120,7 +120,9 @@ bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child) {
 
 /* The space that follows the key among `keys`, or null. */
 static const char *find_key(const char *key, const char *keys) {
-  for (const char *at = keys; at != NULL; at = strchr(at + 1, ' ')) {
+  for (const char *at = keys; *at != '\0'; at++) {
+    if (at[0] != ' ' || at[1] != key[0])
+      continue;
     size_t length = 0;
     while (key[length] == at[1 + length] && key[length] > ' ')
       length++;
@@ -242,12 +244,31 @@ rpg_reason rpg_branch_reason(rpg_branch branch) {
 
 /* ---- References ---- */
 
+/* Ids rise from 0, so an entity's position is its id, less at most the number of ids that are not
+ * in use. */
+static rpg_entity *entity_with_id(const rpg_loading *loading, uint64_t id) {
+  const rpg_loaded_entity *entities = loading->entities.items;
+  const uint64_t count = loading->entities.count;
+  const uint64_t unused = count == 0 ? 0 : entities[count - 1].saved_id + 1 - count;
+  uint64_t low = id > unused ? id - unused : 0;
+  for (uint64_t high = rpg_lesser(id + 1, count); low < high;) {
+    const uint64_t middle = low + (high - low) / 2;
+    if (entities[middle].saved_id == id)
+      return entities[middle].entity;
+    if (entities[middle].saved_id < id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return NULL;
+}
+
 void *rpg_branch_object(rpg_branch branch, int list) {
   assert(list >= 0 && list < RPG_SAVED_LISTS);
   const rpg_loading *loading = branch.loading;
   const uint64_t position = (uint64_t)rpg_branch_integer(branch, 0, RPG_TREE_MAX_INTEGER);
   if (list == RPG_SAVED_ENTITIES) {
-    rpg_entity *entity = rpg_map_get(&loading->entities, position + 1);
+    rpg_entity *entity = entity_with_id(loading, position);
     return rpg_branch_expect(&branch, entity != NULL, "no entity has this id") ? entity : NULL;
   }
   const bool found = position < loading->lists[list].count;

@@ -412,7 +412,7 @@ void rpg_loading_end(rpg_loading *loading) {
     RPG_ARRAY_FREE(world->zone, loading->lists[list]);
   RPG_ARRAY_FREE(world->zone, loading->runs);
   rpg_map_free(world->zone, &loading->refused_rules);
-  rpg_map_free(world->zone, &loading->entities);
+  RPG_ARRAY_FREE(world->zone, loading->entities);
   rpg_arena_free(loading->arena);
   RPG_ARRAY_FREE(world->zone, loading->old_defaults);
 }

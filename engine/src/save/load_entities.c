@@ -179,8 +179,8 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
   rpg_entity *entity = (saved->index == 0 ? find_world_entity : create_entity)(loading, saved);
   if (entity == NULL)
     return NULL;
-  rpg_map_put(world->zone, &loading->entities, (uint64_t)loading->last_saved_id + 1)->pointer =
-      entity;
+  RPG_PUSH(world->zone, loading->entities,
+           ((rpg_loaded_entity){(uint64_t)loading->last_saved_id, entity}));
   if (!rpg_loading_builds(loading, entity))
     return entity;
   const rpg_branch bases = rpg_branch_member(saved, "bases");

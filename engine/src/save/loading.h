@@ -16,6 +16,11 @@ typedef struct rpg_loaded_run {
   int64_t ahead;     /* the runs before it in its list; below 0 if the save does not say */
 } rpg_loaded_run;
 
+typedef struct rpg_loaded_entity {
+  uint64_t saved_id;
+  rpg_entity *entity;
+} rpg_loaded_entity;
+
 struct rpg_loading {
   rpg_world *world;
   const rpg_tree_reader *reader;
@@ -31,7 +36,7 @@ struct rpg_loading {
   RPG_ARRAY(void *) lists[RPG_SAVED_LISTS]; /* null for what is left out */
   rpg_sort_buffer unfinished_effects;       /* their nodes, with their positions as keys */
   RPG_ARRAY(rpg_loaded_run) runs;           /* by position */
-  rpg_map entities;                         /* by saved id + 1 */
+  RPG_ARRAY(rpg_loaded_entity) entities;    /* in the order of their ids */
   RPG_ARRAY(rpg_named_number) old_defaults; /* of the variables whose default has changed */
   rpg_arena arena;                          /* the binding's working memory */
   size_t arena_bytes;                       /* at least what it has given out */
