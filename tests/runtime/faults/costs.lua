@@ -22,8 +22,10 @@ local function modifiers(operation, value)
   return each(function(_, hero) hero:modify({ "attack", [operation] = value }) end)
 end
 
--- No two have the same filter, so no running total stands for several.
-local unlike_modifiers = each(function(name, hero) hero:modify({ "attack", final = 1, none_of = name }) end)
+-- No two have the same filter, and each depends on the read's target, so no running total stands for several.
+local unlike_modifiers = each(function(name, hero)
+  hero:modify({ "attack", final = 1, none_of = name, when = "target.level > 0" })
+end)
 
 local events = each(function(name) rpg.event(name) end)
 

@@ -244,12 +244,13 @@ all["a rehash that no budget could pay for is not begun"] = function()
   cases.equal(set.more, nil)
 end
 
-all["a call goes on from two collections of a large heap"] = function()
+-- Only its first few refusals are answered with a collection: see large_heaps.lua.
+all["a call goes on from 24 refusals in a large heap"] = function()
   local text, list = megabyte("a"):rep(100), numbers(1 << 20)
   rpg.rule("runaway", { run = function() forever(pcall, function() return text .. text, list end) end })
   rpg.tick()
   cases.reported("budget", "runaway")
-  cases.equal(rounds, 3)
+  cases.equal(rounds, 25)
 end
 
 -- Hooks are not called as runs are, so what catches errors is tried on them too.
