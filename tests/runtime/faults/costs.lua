@@ -168,7 +168,7 @@ local costs = {
       rpg.item("ring")
       each(function(name) hero:equip(rpg.make("ring"), name) end)()
     end,
-    function(hero) hero:item("none") end,
+    function(hero) hero:equipment() end,
   },
 }
 

@@ -231,9 +231,11 @@ void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_si
     *rpg_tick_surcharge(sandbox->world) += OVERFLOW_SURCHARGE;
   } else {
     const uint64_t cost = overhead_of_block(kind, old_size, size);
-    rpg_charge_overhead(sandbox->world, cost + (size - old_size) / FRESH_BYTES_PER_INSTRUCTION,
-                        cost);
-    rpg_charge_scattered_work(sandbox, nodes_in(kind, old_size, size) / 2); /* the keys moved */
+    const size_t nodes = nodes_in(kind, old_size, size);
+    /* Any other new block is filled at a price of its own, as a buffer is by its string's. */
+    const size_t fresh = old_size > 0 || nodes > 0 ? size - old_size : 0;
+    rpg_charge_overhead(sandbox->world, cost + fresh / FRESH_BYTES_PER_INSTRUCTION, cost);
+    rpg_charge_scattered_work(sandbox, nodes / 2); /* the keys moved */
   }
 }
 
