@@ -92,6 +92,30 @@ function TestAttachedSaves.test_what_a_new_game_sets_before_the_first_tick_is_st
   ]] }, "hard")
 end
 
+function TestAttachedSaves.test_the_same_under_a_framework_whose_loop_never_returns()
+  local files = {
+    ["main.lua"] = [[
+      coroutine.wrap(function()
+        local game = require "game"
+        game.load()
+        game[arg[1] ]()
+      end)()
+    ]],
+    ["game.lua"] = [[
+      local rpg, game, difficulty = require "rpg", {}, "easy"
+      function game.load() rpg.rule("tell", { run = function() rpg.wait(); print(difficulty) end }) end
+      function game.start()
+        difficulty = "hard"
+        rpg.tick()
+        assert(io.open("save.json", "w")):write((rpg.save())):close()
+      end
+      function game.resume() rpg.load(assert(io.open("save.json")):read("a")); rpg.tick() end
+      return game
+    ]],
+  }
+  lu.assertEquals({ processes.run(files, "start", "resume") }, { "", "hard\n" })
+end
+
 function TestAttachedSaves.test_a_loop_over_pairs_visits_each_key_once()
   local files = { ["main.lua"] = HOST, ["rules.lua"] = [[
     local debts = { ann = 1, bob = 2, cat = 3, dan = 4, eve = 5, [{}] = 6, [{}] = 7 }

@@ -26,6 +26,8 @@ local kills, bag, jobs, marks, stash = 0, { 1, 2, 3 }, { first = 1 }, {}, {}
 local callback, handle, watcher
 local KEYS = { { id = 1 }, { id = 2 }, { id = 3 } }
 Score, Shelf = 0, {}
+local ranks = 3
+function Ranks() ranks = ranks + 1; return ranks end -- for a host's `next`: random_script_host.lua
 local function slow(...)
   $W
   return ...
@@ -190,7 +192,7 @@ for _ = 1, $N do
 end]],
   [[
 marks[e], marks[KEYS[$N] ] = $Q, $Q
-marks[{ id = rpg.now() }] = $E
+marks[{ id = rpg.now(), rank = Ranks() }] = $E
 for key, mark in pairs(marks) do
   if rpg.chance(0.4) then marks[key] = nil end
   print($P, key.id, key == KEYS[1], rpg.chance(0.3) and slow(mark))

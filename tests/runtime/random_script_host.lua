@@ -17,7 +17,8 @@ end
 local stock_next = next
 
 local function rank(key)
-  return type(key) .. tostring((type(key) == "table" or type(key) == "userdata") and key.id or key)
+  local is_table = type(key) == "table"
+  return type(key) .. tostring(is_table and key.rank or (is_table or type(key) == "userdata") and key.id or key)
 end
 
 function _G.next(list, after)

@@ -15,6 +15,7 @@ enum { RPGL_MOST_RUNNING_FILES = 200 };
 typedef struct rpgl_running_file {
   const rpgv_call *call; /* of `require` for a module */
   const void *function;  /* tells the call from a later one in the same record */
+  ptrdiff_t slot;        /* the function's, in the stack */
   const char *module;    /* null for the main script. The call keeps it */
 } rpgl_running_file;
 

@@ -84,7 +84,18 @@ static void end_failed(rpgl_attached *self) {
     end_innermost(self, false);
 }
 
-/* A finalizer may come in the middle of anything, and a coroutine may have inherited the hook. */
+static ptrdiff_t slot_of(lua_State *thread, const rpgv_call *call) {
+  return call->function - rpgv_thread_of(thread)->stack;
+}
+
+/* Most returns are from what the innermost file has called. */
+static bool may_end_a_file(const rpgl_attached *self) {
+  const rpgl_running_file *file = &self->running[self->running_count - 1];
+  const rpgv_call *call = rpgv_thread_of(self->thread)->call;
+  return call == file->call || slot_of(self->thread, call) <= file->slot;
+}
+
+/* A coroutine may have inherited the hook. */
 static void on_return(lua_State *lua, lua_Debug *event) {
   rpgl_attached *self = rpgl_find_attached(lua);
   const lua_Hook hosts = self->hosts_hook.function;
@@ -92,7 +103,7 @@ static void on_return(lua_State *lua, lua_Debug *event) {
   const bool is_wanted = !is_return || (self->hosts_hook.mask & LUA_MASKRET) != 0;
   if (lua != self->thread) {
     restore_hook(self, lua);
-  } else if (is_return) {
+  } else if (is_return && may_end_a_file(self)) {
     end_failed(self);
     while (self->running_count > 0 &&
            self->running[self->running_count - 1].call == rpgv_thread_of(lua)->call)
@@ -125,7 +136,7 @@ static void watch(rpgl_attached *self, lua_State *lua, const rpgv_call *call, co
     lua_sethook(lua, on_return, self->hosts_hook.mask | LUA_MASKRET, self->hosts_hook.count);
   }
   self->running[self->running_count++] =
-      (rpgl_running_file){call, call->function->as.object, module};
+      (rpgl_running_file){call, call->function->as.object, slot_of(lua, call), module};
 }
 
 static void add_chunk(rpgl_frame *frame, const rpgv_call *call, const char *module) {
@@ -157,13 +168,22 @@ static void note_module(rpgl_frame *frame, const rpgv_call *call, const char *mo
     add_chunk(frame, chunk, module);
 }
 
-/* The call that stands for the main script: the outermost of a file, or of a function in a script's
- * file. What has called that, such as a framework's loop, may never return. */
+static bool is_in_known_file(const rpgl_frame *frame, const rpgv_call *call) {
+  return closure_of(call) && rpgl_file_of(frame, closure_of(call)->proto).chunk;
+}
+
+/* The call that stands for the main script: the outermost of a file, or of a function that is
+ * written in a script or beside the definition. What has called that, such as a framework's loop,
+ * may never return. */
 static const rpgv_call *main_call_of(const rpgl_frame *frame, const rpgv_call *outermost) {
   const rpgv_call *innermost = rpgv_thread_of(frame->lua)->call;
+  const rpgv_string *source = NULL;
+  for (const rpgv_call *call = innermost; call->caller && !source; call = call->caller)
+    if (closure_of(call) && !is_in_known_file(frame, call))
+      source = closure_of(call)->proto->source;
   for (const rpgv_call *call = outermost; call != innermost; call = call->callee)
-    if (is_of_chunk(call) || module_of(frame->binding, call) ||
-        (closure_of(call) && rpgl_file_of(frame, closure_of(call)->proto).chunk))
+    if (is_of_chunk(call) || module_of(frame->binding, call) || is_in_known_file(frame, call) ||
+        (closure_of(call) && closure_of(call)->proto->source == source))
       return call;
   return outermost;
 }
