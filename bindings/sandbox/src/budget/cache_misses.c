@@ -6,7 +6,7 @@ enum { CACHED_HEAP = 32 << 20, PAGE_SIZE_BITS = 12 };
 enum { MISS_COST = 8, CALLERS_PART = 6 };
 /* A new short string is compared with its neighbours in Lua's table of them, and moved with them.
  */
-enum { MISSES_PER_STRING = 6 };
+enum { MISSES_PER_STRING = 8 };
 /* Any loop has moved on to a few other pages since the last sample. */
 enum { USUAL_MISSES = 4 };
 /* Lua's own instructions in one that a budget check counts. */
