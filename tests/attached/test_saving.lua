@@ -360,6 +360,34 @@ function TestAttachedSaves.test_a_reload_keeps_runs_and_changed_variables()
   end
 end
 
+function TestAttachedSaves.test_a_reload_keeps_the_name_of_a_class_that_a_global_reaches_too()
+  lu.assertEquals(output_of([[
+    require "purses"
+    rpg.tick()
+    local checksum = rpg.checksum()
+    rpg.reload("purses")
+    print(rpg.checksum() == checksum)
+  ]], { ["purses.lua"] = [[
+    local rpg, Purse = require "rpg", {}
+    Spare = setmetatable({}, Purse)
+    rpg.rule("r", { run = function() rpg.world.data.purse = setmetatable({}, Purse); return Spare end })
+  ]] }), "true\n")
+end
+
+function TestAttachedSaves.test_a_failed_reload_puts_the_globals_back()
+  lu.assertEquals(output_of([[
+    require "drum"
+    rpg.tick()
+    local checksum, beat = rpg.checksum(), Beat
+    Broken = true
+    print((pcall(rpg.reload, "drum")), Beat == beat, rpg.checksum() == checksum)
+  ]], { ["drum.lua"] = [[
+    function Beat() end
+    require("rpg").rule("r", { run = function() Beat() end })
+    assert(not Broken)
+  ]] }), "false\ttrue\ttrue\n")
+end
+
 function TestAttachedSaves.test_a_reload_of_a_module_that_defines_nothing()
   local helper = "local calls = 0; return { next = function() calls = calls + 1; return calls * %d end }"
   lu.assertEquals(output_of([[

@@ -72,6 +72,7 @@ void rpgl_forget_running_files(rpgl_attached *self);
 /* ---- globals.c ---- */
 
 void rpgl_forget_globals(rpgl_frame *frame);
+void rpgl_forget_mention(rpgl_frame *frame, rpgv_value name);
 void rpgl_fetch_globals(rpgl_frame *frame, void *unused);
 void rpgl_store_globals(rpgl_frame *frame, void *unused);
 void rpgl_name_roots(rpgl_naming *naming);

@@ -44,13 +44,18 @@ static void copy_mentioned(const rpgl_frame *frame, rpgv_table *from, rpgv_table
     rpgv_set(frame->lua, to, pair.at.key, rpgv_get(frame->lua, from, pair.at.key));
 }
 
+void rpgl_forget_mention(rpgl_frame *frame, rpgv_value name) {
+  rpgv_set(frame->lua, mentioned_of(frame), name, RPGV_NIL);
+}
+
 void rpgl_fetch_globals(rpgl_frame *frame, void *unused) {
   (void)unused;
-  const rpgv_table *hosts = hosts_globals(frame);
-  if (rpgl_attached_of(frame->binding)->has_all_globals)
-    RPGV_EACH_PAIR (pair, hosts)
-      rpgv_set(frame->lua, mentioned_of(frame), pair.at.key, PRESENT);
-  copy_mentioned(frame, hosts_globals(frame), frame->binding->content.globals);
+  rpgv_table *globals = frame->binding->content.globals;
+  const rpgv_table *all =
+      rpgl_attached_of(frame->binding)->has_all_globals ? hosts_globals(frame) : globals;
+  RPGV_EACH_PAIR (pair, all)
+    rpgv_set(frame->lua, mentioned_of(frame), pair.at.key, PRESENT);
+  copy_mentioned(frame, hosts_globals(frame), globals);
 }
 
 /* With its present value as its baseline. Play may have changed that already, if `is_in_play`. */

@@ -27,6 +27,8 @@ typedef struct rpgl_guest {
   void (*name_roots)(struct rpgl_naming *naming);
   /* Names the globals and modules that the closure's code mentions. */
   void (*name_mentioned)(struct rpgl_naming *naming, const rpgv_closure *closure);
+  /* Has the global named anew when code next mentions it, or else after the next fetch. */
+  void (*forget_mention)(rpgl_frame *frame, rpgv_value name);
   /* For an object that is no content yet. It may give a better path. */
   bool (*can_be_content)(const struct rpgl_naming *naming, rpgv_value object,
                          struct rpgl_path *path);

@@ -387,14 +387,37 @@ void rpgl_end_module(rpgl_binding *binding, lua_State *thread, const char *modul
     rpgl_close_loading(binding);
 }
 
+/* A guest names a global where code first mentions it. A reload must give the same names, so those
+ * that the module has made anew wait for that again. */
+static void put_off_remade_globals(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  rpgv_table *globals = frame->binding->content.globals;
+  const rpgl_content *record = rpgl_content_at(frame, globals);
+  rpgv_table *state = state_before(frame, record);
+  RPGV_EACH_PAIR (pair, record->baseline.as.table) {
+    if (rpgl_content_of(frame, pair.at.value) &&
+        rpgl_mark_of(frame, record, pair.at.key) != RPGL_OVERWRITTEN &&
+        (!state || rpgv_is_same(rpgv_get(lua, state, pair.at.key), pair.at.value)) &&
+        rpgl_is_state_object(frame, rpgv_get(lua, globals, pair.at.key))) {
+      rpgv_set(lua, globals, pair.at.key, pair.at.value);
+      frame->binding->guest->forget_mention(frame, pair.at.key);
+    }
+  }
+}
+
 void rpgl_name_reloaded(rpgl_frame *frame, rpgv_value module) {
   const int top = lua_gettop(frame->lua);
   loading self = begin_walk(frame, NULL, true);
   self.reloaded = module;
   rpgv_set(frame->lua, rpgl_table_in_ref(frame, frame->binding->content.locals_ref), module,
            RPGV_NIL);
+  const rpgl_guest *guest = frame->binding->guest;
+  if (guest)
+    put_off_remade_globals(frame);
   update_globals(&self);
   name_module(&self, module);
+  if (guest)
+    guest->fetch_globals(frame, NULL);
   finish_loading(&self);
   lua_settop(frame->lua, top);
 }
