@@ -170,6 +170,18 @@ function TestExports.test_hooks_and_watchers_hear_what_the_new_world_changes()
   noted("wakes", "buff 10 15", "10 15")
 end
 
+function TestExports.test_a_tag_for_hits_that_was_declared_in_play_goes_along()
+  local function define()
+    rpg.stat("damage")
+    rpg.damage_type("fire", { scale = "damage" })
+  end
+  local hunter = move(define, function(hero)
+    rpg.tick()
+    hero:modify({ "damage", more = 1, only = rpg.against("beast") })
+  end)
+  lu.assertEquals(rpg.spawn("wolf", { tags = { "beast" } }):take_damage(5, { source = hunter, type = "fire" }), 10)
+end
+
 function TestExports.test_a_new_trait_starts_and_the_old_ones_do_not()
   local text = leave(function() rpg.trait("old", { each = true, on_start = fixture.noting("old") }) end, nothing)
   rpg.trait("new", { each = true, on_start = fixture.noting("new") })

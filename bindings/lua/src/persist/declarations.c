@@ -6,24 +6,27 @@
 
 static const char *const KINDS[] = {"against", "tag_damage_type", "rule", NULL};
 
+/* An export has only the tags for hits, which its modifiers may ask for. */
 void rpgl_write_declarations(const rpgl_writer *out) {
   lua_State *lua = out->frame->lua;
+  bool is_begun = false;
   rpgl_push_ref(lua, out->frame->binding->content.declared_ref);
-  const lua_Integer count = (lua_Integer)lua_rawlen(lua, -1);
-  if (count > 0)
-    rpg_put_array(out->saving, "declared");
-  for (lua_Integer i = 1; i <= count; i++) {
-    lua_rawgeti(lua, -1, i);
+  for (lua_Integer i = 1; lua_rawgeti(lua, -1, i) != LUA_TNIL; i++) {
     const rpgl_declaration declaration = rpgl_declaration_in(rpgv_pop(lua).as.string->text);
+    if (out->is_export && declaration.kind != RPGL_DECLARES_AGAINST)
+      continue;
+    if (!is_begun)
+      rpg_put_array(out->saving, "declared");
+    is_begun = true;
     rpg_put_object(out->saving, NULL);
     rpg_put_text(out->saving, "by", KINDS[declaration.kind]);
     rpg_put_text(out->saving, "name", declaration.name);
     rpg_put_text(out->saving, "tag", declaration.tag[0] != '\0' ? declaration.tag : NULL);
     rpg_put_end(out->saving);
   }
-  if (count > 0)
+  if (is_begun)
     rpg_put_end(out->saving);
-  lua_pop(lua, 1);
+  lua_pop(lua, 2);
 }
 
 /* Its name is null if the load drops it. */
@@ -33,6 +36,8 @@ static rpgl_declaration read_declaration(const rpg_branch *saved) {
   rpgl_declaration declaration = {rpg_branch_choice(rpg_branch_member(saved, "by"), KINDS),
                                   rpg_branch_text(name), ""};
   rpg_branch_name(name);
+  if (declaration.kind != RPGL_DECLARES_AGAINST && rpg_loading_is_import(saved->loading))
+    rpg_branch_reject(saved, "an export declares only tags for hits");
   if (declaration.kind == RPGL_DECLARES_DAMAGE_TAG) {
     rpg_branch_name(rpg_branch_member(saved, "tag"));
     declaration.tag = rpg_branch_text(rpg_branch_member(saved, "tag"));
@@ -90,8 +95,8 @@ static void warn_of_later(rpgl_frame *frame, rpgl_declaration declaration) {
   lua_pop(frame->lua, 1);
 }
 
-static void merge_declarations(rpgl_frame *frame, void *unused) {
-  (void)unused;
+static void merge_declarations(rpgl_frame *frame, void *outcome) {
+  const bool has_replaced = *(rpg_load_outcome *)outcome == RPG_LOAD_REPLACED_PLAY;
   lua_State *lua = frame->lua;
   const int loaded = lua_gettop(lua) + 1;
   const int own = loaded + 1;
@@ -100,7 +105,7 @@ static void merge_declarations(rpgl_frame *frame, void *unused) {
     return;
   rpgl_push_ref(lua, frame->binding->content.declared_ref);
   for (lua_Integer i = 1; lua_rawgeti(lua, own, i) != LUA_TNIL; i++, lua_settop(lua, own))
-    if (!has_item(lua, loaded))
+    if (has_replaced && !has_item(lua, loaded))
       warn_of_later(frame, rpgl_declaration_in(lua_tostring(lua, -1)));
   for (lua_Integer i = 1; lua_rawgeti(lua, loaded, i) != LUA_TNIL; i++, lua_settop(lua, own)) {
     const rpgl_declaration declaration = rpgl_declaration_in(lua_tostring(lua, -1));
@@ -111,8 +116,8 @@ static void merge_declarations(rpgl_frame *frame, void *unused) {
   }
 }
 
-void rpgl_end_declarations(rpgl_binding *binding, bool succeeded) {
-  if (succeeded && !rpgl_try(binding, merge_declarations, NULL))
+void rpgl_end_declarations(rpgl_binding *binding, rpg_load_outcome outcome) {
+  if (outcome != RPG_LOAD_DISCARDED && !rpgl_try(binding, merge_declarations, &outcome))
     rpg_warn(binding->world, "there was not enough memory for the tags that the save declares");
   lua_pushboolean(binding->spare, false);
   rpgl_store(binding->spare, &binding->content.loaded_declared_ref);

@@ -168,10 +168,11 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
   rpgl_find_saved_content(&in);
   rpgl_place_code(&in, script);
   rpgl_make_in_order_of_age(&in, script);
-  if (rpg_branch_flag(rpg_branch_member(script, "has_variables"))) {
+  const bool has_variables = rpg_branch_flag(rpg_branch_member(script, "has_variables"));
+  if (has_variables || rpg_branch_member(script, "declared").node)
     rpgl_read_declarations(frame, script);
+  if (has_variables)
     rpgl_revert_content(frame);
-  }
   read_roots(&in, &roots);
   rpgl_update_items_of_effects(&in);
   if (!in.is_import) {
@@ -193,7 +194,7 @@ static void transfer_handles(rpgl_frame *frame, const rpg_loading *loading) {
     rpgl_transfer_handle(frame, RPGL_ID_OF(rpg_entity_id, entity), (uint64_t)entity.position);
 }
 
-#define SHARED_KEYS " stacks objects tables oldest_keys functions places outlines "
+#define SHARED_KEYS " stacks objects tables oldest_keys functions places outlines declared "
 
 static void read_script(rpgl_frame *frame, void *argument) {
   const rpg_branch *script = argument;
@@ -203,10 +204,9 @@ static void read_script(rpgl_frame *frame, void *argument) {
     frame->binding->guest->fetch_globals(frame, NULL);
   if (!is_import)
     transfer_handles(frame, script->loading);
-  if (script->node &&
-      rpg_branch_has_only(script, is_import ? SHARED_KEYS
-                                            : SHARED_KEYS
-                                      "has_variables declared modules shown last_shown "))
+  if (script->node && rpg_branch_has_only(script, is_import ? SHARED_KEYS
+                                                            : SHARED_KEYS
+                                                      "has_variables modules shown last_shown "))
     read_objects(frame, script);
 }
 
@@ -273,5 +273,5 @@ void rpgl_end_load(void *context, rpg_load_outcome outcome) {
     rpg_warn(binding->world, "there was not enough memory to give the globals their saved values");
   binding->content.has_played |= outcome != RPG_LOAD_DISCARDED;
   rpgl_end_adoptions(binding, has_replaced);
-  rpgl_end_declarations(binding, has_replaced);
+  rpgl_end_declarations(binding, outcome);
 }

@@ -116,7 +116,7 @@ void rpgl_end_identities(rpgl_binding *binding, bool succeeded);
 
 void rpgl_read_declarations(rpgl_frame *frame, const rpg_branch *script);
 /* Puts them in force, or lets go of them. It never raises. */
-void rpgl_end_declarations(rpgl_binding *binding, bool succeeded);
+void rpgl_end_declarations(rpgl_binding *binding, rpg_load_outcome outcome);
 
 /* ---- read_code.c ---- */
 

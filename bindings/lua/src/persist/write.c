@@ -354,11 +354,11 @@ static void write_head(rpgl_writer *out) {
                     "cannot save: there was not enough memory to note what the scripts' tables "
                     "held when they had loaded; raise the memory limit, or use rpg.transient");
   }
+  rpgl_write_declarations(out);
   if (out->is_export)
     return;
   content->has_played = true;
   rpg_put_flag(out->saving, "has_variables", true);
-  rpgl_write_declarations(out);
   const rpgv_table *modules = rpgl_table_in_ref(out->frame, content->late_modules_ref);
   if (modules->limit > 0) {
     rpg_put_array(out->saving, "modules");
