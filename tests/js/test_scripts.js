@@ -115,3 +115,27 @@ test("a world that has been disposed of throws, and others go on", () => {
   snapshot.dispose();
   assert.equal(other.hero.get("hp"), 100);
 });
+
+test("a question gives what Lua returns, and may change nothing", () => {
+  const { world, hero, orc } = openScene();
+  world.runText(`rpg.item("club", { slot = "club hand", modifiers = { { "max_hp", add = 5 } } })`);
+  const checksum = world.checksum();
+  const before = hero.get("max_hp");
+  assert.deepEqual(world.ask("local e, item = ...; return e:what_if({ equip = item }).max_hp", hero, "club"), {
+    before,
+    after: before + 5,
+  });
+  assert.deepEqual(world.ask("return { 1 / 3, 0, false, 'é', { ..., 1e30 } }", orc), [
+    1 / 3,
+    0,
+    false,
+    "é",
+    [orc, 1e30],
+  ]);
+  assert.deepEqual(world.ask("return { [...] = 1, [true] = 2 }", orc).get(orc), 1);
+  assert.deepEqual(Object.keys(world.ask("return { __proto__ = { 1 }, [5] = 1 }")), ["5", "__proto__"]);
+  assert.deepEqual([world.ask("return {}"), world.ask("return 7"), world.ask("")], [undefined, 7, undefined]);
+  assertError(() => world.ask("(...):take_damage(1)", hero), "script", /cannot be changed/);
+  assertError(() => world.ask("return ...", {}), "argument", /a number, a boolean/);
+  assert.equal(world.checksum(), checksum);
+});

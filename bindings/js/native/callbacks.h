@@ -8,6 +8,13 @@
 rpg_status rpg_js_create_runtime(const rpg_world_def *settings, rpg_runtime **runtime);
 /* JavaScript is given `index` back with each call. */
 rpg_status rpg_js_add_host_function(rpg_runtime *runtime, const char *name, size_t index);
+
+typedef struct rpg_js_arguments {
+  const rpg_plain *items;
+  size_t count;
+} rpg_js_arguments;
+
+rpg_status rpg_js_ask(rpg_runtime *runtime, const char *code, rpg_js_arguments arguments);
 void rpg_js_set_listener(rpg_world *world, bool is_on);
 
 #endif

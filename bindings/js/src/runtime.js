@@ -1,6 +1,8 @@
 // The part of a world that runs it: its life, its scripts, time, inputs and host functions.
+import { assemble } from "./answers.js";
 import { checkFunction, entriesOf, wrongArgument } from "./wasm/arguments.js";
 
+/** @import {Plain} from "./entity.js" */
 /** @import {Result} from "./errors.js" */
 /** @import {FileContents, HostFunction, Input, Pacing, WorldOptions} from "./host.js" */
 /** @import {Bridge} from "./wasm/bridge.js" */
@@ -87,6 +89,24 @@ export class Runtime {
    */
   reload(module) {
     this.#bridge.call("rpg_runtime_reload", module);
+  }
+
+  /**
+   * Runs Lua that may only read, such as a what-if, and gives what it returns. Tables become arrays and objects, and
+   * an empty one `undefined`. One peer alone may ask.
+   * @param {string} code
+   * @param {(Plain | undefined)[]} values its `...`
+   * @returns {any}
+   */
+  ask(code, ...values) {
+    const { answers } = this.#bridge.callbacks;
+    const first = answers.length;
+    try {
+      this.#bridge.call("rpg_js_ask", code, values);
+      return assemble(answers.slice(first));
+    } finally {
+      answers.length = first;
+    }
   }
 
   // ---- Time ----

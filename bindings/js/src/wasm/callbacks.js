@@ -1,4 +1,4 @@
-// What the engine calls: print, the log, the file loader, host functions and the listener.
+// What the engine calls: print, the log, the file loader, host functions, the listener and the taker of answers.
 //
 // An exception must not unwind C, which would leave a change half done. That of a host function becomes an error in
 // the script. Any other is kept, and thrown again once the engine has returned.
@@ -20,6 +20,8 @@ export class Callbacks {
   listener;
   /** @type {HostFunction[]} */
   hostFunctions = [];
+  /** @type {{keys: unknown[], value: unknown}[]} of the questions in progress */
+  answers = [];
 
   imports = {
     rpg_js_print: this.#print.bind(this),
@@ -27,6 +29,7 @@ export class Callbacks {
     rpg_js_load_file: this.#loadFile.bind(this),
     rpg_js_call_host: this.#callHost.bind(this),
     rpg_js_listen: this.#listen.bind(this),
+    rpg_js_take_answer: this.#takeAnswer.bind(this),
   };
 
   #getBridge;
@@ -129,6 +132,17 @@ export class Callbacks {
    */
   #listen(_context, _world, notice) {
     this.#contain(undefined, (bridge) => this.listener?.(bridge.codecs.of("rpg_notice").read(bridge, notice >>> 0)));
+  }
+
+  /**
+   * @param {number} _context
+   * @param {number} answer an rpg_answer
+   */
+  #takeAnswer(_context, answer) {
+    this.#contain(undefined, (bridge) => {
+      const { keys, value, real } = bridge.codecs.of("rpg_answer").read(bridge, answer >>> 0);
+      this.answers.push({ keys, value: real !== 0 ? real : value });
+    });
   }
 
   /**
