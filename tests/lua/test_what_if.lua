@@ -79,6 +79,55 @@ function TestWhatIf.test_an_aura_counts_on_those_in_range_and_nobody_hears_of_it
   lu.assertEquals({ near.attack, lines }, { 10, {} })
 end
 
+function TestWhatIf.test_live_buffs_follow_their_source()
+  local lines, log = fixture.log()
+  rpg.buff("bound", { live = true, modifiers = { { "attack", add = "source.attack / 2" } } })
+  rpg.buff("hardened", { live = true, shield = 9, modifiers = { { "max_hp", add = "source.attack" } } })
+  local minion = rpg.spawn("minion")
+  minion:apply("bound", { source = hero })
+  minion:watch("attack", log)
+  local function minions_attack() return minion.attack end
+  lu.assertEquals({ minion.attack, hero:what_if({ equip = "sash" }, minions_attack) }, { 15, 17.5 })
+  local hardened = hero:apply("hardened")
+  hero:take_damage(4)
+  lu.assertEquals({ hero:what_if({ equip = "sash" }).max_hp, hero:what_if({ equip = "sash" }, function()
+    return hardened.shield
+  end) }, { { before = 110, after = 115 }, 5 })
+  rpg.tick()
+  lu.assertEquals({ minion.attack, hero.max_hp, lines }, { 15, 110, {} })
+  hero:set_base("attack", 20)
+  lu.assertEquals({ hero:what_if({ equip = "girdle" }).max_hp, hero:what_if({}, minions_attack) },
+    { { before = 120, after = 220 }, 20 })
+end
+
+function TestWhatIf.test_a_live_buff_that_feeds_on_itself_takes_one_step_on_either_side()
+  rpg.buff("swelling", { live = true, modifiers = { { "attack", add = "source.attack" } } })
+  hero:apply("swelling")
+  lu.assertEquals({ hero.attack, hero:what_if({}), hero:what_if({ equip = "sash" }) },
+    { 20, {}, { attack = { before = 30, after = 40 } } })
+  lu.assertEquals(hero:what_if({ { equip = "girdle" }, { modify = { "attack", set = 20 } } }),
+    { attack = { before = 30, after = 20 }, max_hp = { before = 100, after = 200 } })
+  hero:equip("sash")
+  rpg.tick()
+  lu.assertEquals(hero.attack, 40)
+end
+
+function TestWhatIf.test_a_refreshed_buff_has_its_new_time_left()
+  for _, refresh in ipairs({ "restart", "keep", "extend", "pandemic", "longest" }) do
+    for _, period in ipairs({ false, 2 }) do
+      local name = refresh .. tostring(period)
+      rpg.buff(name, { duration = 10, refresh = refresh, period = period or nil,
+        on_tick = period and function() end or nil })
+      local buff = hero:apply(name)
+      rpg.tick(3)
+      local checksum = rpg.checksum()
+      local foretold = hero:what_if({ apply = name }, function() return buff.remaining end)
+      lu.assertEquals({ buff.remaining, rpg.checksum() }, { 7, checksum })
+      lu.assertEquals(foretold, hero:apply(name).remaining)
+    end
+  end
+end
+
 function TestWhatIf.test_a_change_that_would_be_refused_makes_no_difference()
   rpg.buff("hex", { tags = "curse", modifiers = { { "attack", add = -3 } } })
   rpg.item("charm", { slot = "neck", immune = "curse" })

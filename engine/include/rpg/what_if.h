@@ -1,9 +1,10 @@
 /* What-ifs: an entity's numbers as they would be after some changes, which are then taken back.
  *
- * Conditions, groups, the buffs of the entity's auras and its resources' maximums follow, as after
- * a real change. No hook runs but those of a `predictable` effect, no dice are drawn, and no trace
- * is left. A change that would be refused, such as a buff to which the entity is immune, makes no
- * difference. They work wherever the world can be read, and inside one another. */
+ * Conditions, groups, resources' maximums, the buffs of the entity's auras and the live buffs that
+ * it is the source of follow, as after a real change. No hook runs but those of a `predictable`
+ * effect, no dice are drawn, and no trace is left. A change that would be refused, such as a buff
+ * to which the entity is immune, makes no difference. They work wherever the world can be read, and
+ * inside one another. */
 #ifndef RPG_WHAT_IF_H
 #define RPG_WHAT_IF_H
 

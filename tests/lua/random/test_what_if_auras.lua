@@ -1,4 +1,4 @@
--- Random auras in a crowd: what a what-if reads of everyone is what the change makes of them at the next tick.
+-- Random auras and live buffs in a crowd: a what-if reads of everyone what the change makes of them at the next tick.
 local lu = require "luaunit"
 local rpg = require "rpg"
 local dice = require "dice"
@@ -26,6 +26,10 @@ local function define(die)
   local crowd = {}
   for i = 1, CROWD do
     crowd[i] = rpg.spawn("e" .. i, { x = die:roll(7), team = die:roll(3), tags = i % 2 == 1 and "odd" or nil })
+  end
+  rpg.buff("bound", { live = true, instances = "per_source", modifiers = { { "armor", add = "source.might" } } })
+  for _ = 1, 3 do
+    die:pick(crowd):apply("bound", { source = die:pick(crowd) })
   end
   return crowd
 end

@@ -123,20 +123,26 @@ static RPG_INLINE void refresh_exact_end(rpg_world *world, rpg_effect *buff, rpg
   rpg_set_time_left(world, buff, duration, exact);
 }
 
+RPG_INLINE_AT_LINK void rpg_refresh_end(rpg_world *world, rpg_effect *buff, int64_t duration,
+                                        rpg_number exact) {
+  /* What an aura granted has no time of its own to keep: it becomes a direct copy. */
+  const rpg_refresh policy = buff->by_aura ? RPG_REFRESH_RESTART : buff->type->refresh;
+  if (rpg_is_periodic(buff))
+    refresh_exact_end(world, buff, policy, duration, exact);
+  else
+    rpg_set_ticks_left(world, buff, refreshed_ticks(policy, duration, rpg_ticks_left(world, buff)));
+}
+
 static RPG_INLINE void refresh_timers(rpg_world *world, rpg_effect *buff, int64_t duration,
                                       rpg_number exact) {
   const rpg_effect_type *type = buff->type;
-  /* What an aura granted has no time of its own to keep: it becomes a direct copy. */
-  const rpg_refresh policy = buff->by_aura ? RPG_REFRESH_RESTART : type->refresh;
+  rpg_refresh_end(world, buff, duration, exact);
   buff->by_aura = false;
   if (rpg_is_periodic(buff)) {
-    refresh_exact_end(world, buff, policy, duration, exact);
     if (type->reset_period && rpg_is_put_off(world, RPG_OBJECT_EFFECT, buff))
       rpg_timing_restart_late_next_firing(world, buff);
     else
       rpg_timing_set_period(world, buff, type->reset_period);
-  } else {
-    rpg_set_ticks_left(world, buff, refreshed_ticks(policy, duration, rpg_ticks_left(world, buff)));
   }
   rpg_timing_schedule(world, buff);
 }

@@ -34,5 +34,8 @@ rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity, const rpg_applic
 rpg_status rpg_buff_check(rpg_world *world, const rpg_effect_type *type, const rpg_apply_def *def);
 rpg_status rpg_buff_draft(rpg_world *world, rpg_entity *entity, const rpg_application *application,
                           const rpg_effect *existing, rpg_draft *draft);
+/* Moves the buff's end as a refresh for this duration does, in whole ticks and exact ones. Its
+ * timer stays. */
+void rpg_refresh_end(rpg_world *world, rpg_effect *buff, int64_t duration, rpg_number exact);
 
 #endif

@@ -131,23 +131,37 @@ static void write_instance(rpg_world *world, rpg_effect *effect, const rpg_undo 
     rpg_effect_set_strength(world, effect, state->instance.strength);
 }
 
-void rpg_suppose_updated(rpg_world *world, rpg_effect *effect, const rpg_effect *draft) {
+/* Gives what it has logged. */
+static rpg_undo log_instance(rpg_world *world, rpg_effect *effect) {
   const rpg_effect_type *type = effect->type;
-  rpg_effect *acting = rpg_effect_acting_for(effect);
   const rpg_effect_extra extra = type->has_extra ? *rpg_extra(effect) : (rpg_effect_extra){0};
   rpg_number *numbers =
       RPG_REGION_NEW(&innermost(world)->region, rpg_number, rpg_number_count(type) + 1);
   memcpy(numbers, effect->numbers, rpg_number_count(type) * sizeof *numbers);
-  rpg_log_undo(world, (rpg_undo){RPG_UNDO_UPDATE_EFFECT, effect,
-                                 .instance = {numbers, effect->stacks, effect->max_stacks,
-                                              extra.shield, extra.strength}});
+  const rpg_undo was = {
+      RPG_UNDO_UPDATE_EFFECT, effect,
+      .instance = {numbers, effect->stacks, effect->max_stacks, extra.shield, extra.strength}};
+  rpg_log_undo(world, was);
+  return was;
+}
+
+void rpg_suppose_numbers(rpg_world *world, rpg_effect *effect, const rpg_number *numbers) {
+  rpg_undo state = log_instance(world, effect);
+  state.instance.numbers = numbers;
+  write_instance(world, effect, &state);
+}
+
+void rpg_suppose_updated(rpg_world *world, rpg_effect *effect, const rpg_effect *draft) {
+  const rpg_effect_type *type = effect->type;
+  rpg_effect *acting = rpg_effect_acting_for(effect);
+  const rpg_undo was = log_instance(world, effect);
   const rpg_number shield =
       type->kind != RPG_EFFECT_BUFF
-          ? extra.shield
+          ? was.instance.shield
           : rpg_max(0, rpg_effect_evaluate(world, draft, type->shield.amount, 0));
   write_instance(world, effect,
                  &(rpg_undo){.instance = {draft->numbers, draft->stacks, draft->max_stacks, shield,
-                                          extra.strength}});
+                                          was.instance.strength}});
   if (type->group != NULL)
     rpg_effect_set_strength(world, effect, rpg_effect_evaluate(world, effect, type->strength, 0));
   hand_over(world, effect, acting);
@@ -195,6 +209,12 @@ static rpg_effect *instance_to_refresh(const rpg_entity *entity,
   return NULL;
 }
 
+static void log_timing(rpg_world *world, rpg_effect *buff) {
+  const rpg_period_state period =
+      rpg_is_periodic(buff) ? *rpg_period_of(buff) : (rpg_period_state){0};
+  rpg_log_undo(world, (rpg_undo){RPG_UNDO_MOVE_EXPIRY, buff, .timing = {buff->expiry, period}});
+}
+
 void rpg_suppose_applied(rpg_world *world, rpg_entity *entity, const rpg_application *application) {
   rpg_effect_type *type = application->type;
   rpg_effect *buff = instance_to_refresh(entity, application);
@@ -206,13 +226,15 @@ void rpg_suppose_applied(rpg_world *world, rpg_entity *entity, const rpg_applica
                            : rpg_effect_evaluate(world, &draft.effect, type->duration, RPG_NONE);
   if ((seconds != RPG_NONE && seconds <= 0) || (buff != NULL && application->by_aura))
     return;
+  const rpg_number ticks = rpg_unrounded_ticks(world, seconds);
   if (buff != NULL) {
     rpg_suppose_updated(world, buff, &draft.effect);
+    log_timing(world, buff);
+    rpg_refresh_end(world, buff, rpg_whole_ticks(ticks), ticks);
     return;
   }
   buff = rpg_effect_create(world, &draft.effect);
   buff->by_aura = application->by_aura;
-  const rpg_number ticks = rpg_unrounded_ticks(world, seconds);
   rpg_set_time_left(world, buff, rpg_whole_ticks(ticks), ticks);
   rpg_suppose_added(world, buff);
   while (rpg_tally(entity, rpg_key(RPG_TALLY_INSTANCES, type->index, 0)) >
@@ -373,6 +395,11 @@ static void undo_step(rpg_world *world, rpg_entity *entity, const rpg_undo *undo
     break;
   case RPG_UNDO_WRITE_RESOURCE:
     restore_resource(world, entity, undo->subject, undo->cell);
+    break;
+  case RPG_UNDO_MOVE_EXPIRY:
+    effect->expiry = undo->timing.expiry;
+    if (rpg_is_periodic(effect))
+      *rpg_period_of(effect) = undo->timing.period;
     break;
   }
 }

@@ -65,12 +65,14 @@ bool rpg_defer(rpg_world *world, rpg_deferral *self, const rpg_change *change) {
   self->change = change;
   self->status = RPG_OK;
   self->is_projected = false;
-  self->projection.items = self->differences;
+  self->projection = (rpg_projection){.has_neighbours = true, .items = self->differences};
   if (!rpg_swap_of(world, entity, change, &self->swap))
     return false;
   rpg_charge(world, (uint64_t)self->swap.count * 2 * RPG_CALL_COST);
-  /* The others' cached values are read without a word, so no aura may turn out to move them. */
-  if (rpg_keyed_list_of(entity, RPG_LIST_AURAS).first != NULL && !project(world, self))
+  /* The others' cached values are read without a word, so nothing may turn out to move them. */
+  const bool reaches_others = rpg_keyed_list_of(entity, RPG_LIST_AURAS).first != NULL ||
+                              rpg_keyed_list_of(entity, RPG_LIST_DEPENDANTS).first != NULL;
+  if (reaches_others && !project(world, self))
     return false;
   set_live(self->swap.worn, false);
   keep_deferring(world, self);

@@ -6,6 +6,8 @@
 #include "sim/stats/evaluate.h"
 #include "sim/what_if/what_if.h"
 
+#include <string.h>
+
 /* ---- The index of dependants ---- */
 
 enum { BY_EFFECTS = 1, BY_VALUE, BY_TAG };
@@ -189,4 +191,35 @@ void rpg_differences_end(rpg_world *world, rpg_entity *entity, rpg_sort_buffer s
   world->what_ifs.differences.count = kept;
   rpg_charge(world, (uint64_t)kept * RPG_CALL_COST);
   rpg_return_sort_buffer(world, stats);
+}
+
+static uint32_t order_of(const rpg_world *world, const rpg_stat_difference *difference) {
+  const rpg_value *stat =
+      rpg_definition_named(world->names, RPG_DEFINITION_VALUE, difference->name);
+  return stat->key;
+}
+
+/* Merges the two lists from their ends, into the room behind its own. */
+void rpg_differences_rebase(rpg_world *world, rpg_stat_difference_list others) {
+  rpg_what_ifs *what_ifs = &world->what_ifs;
+  size_t own = what_ifs->differences.count;
+  const size_t end = own + others.count;
+  RPG_RESERVE(world->zone, what_ifs->differences, end + 1);
+  rpg_stat_difference *items = what_ifs->differences.items;
+  size_t first = end;
+  while (own > 0 || others.count > 0) {
+    const uint32_t own_key = own > 0 ? order_of(world, &items[own - 1]) : 0;
+    const uint32_t other_key =
+        others.count > 0 ? order_of(world, &others.items[others.count - 1]) : 0;
+    rpg_stat_difference merged =
+        own_key >= other_key ? items[--own] : others.items[others.count - 1];
+    if (own_key < other_key)
+      merged.after = merged.before;
+    if (own_key <= other_key)
+      merged.before = others.items[--others.count].after;
+    if (merged.before != merged.after)
+      items[--first] = merged;
+  }
+  memmove(items, items + first, (end - first) * sizeof *items);
+  what_ifs->differences.count = (uint32_t)(end - first);
 }

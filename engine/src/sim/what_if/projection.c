@@ -33,7 +33,7 @@ typedef struct projection {
   rpg_world *world;
   rpg_entity *entity;
   uint64_t first_search; /* a reached stat's `last_search` is this, plus its place in `stats` */
-  bool has_given_up;
+  bool has_neighbours, has_given_up;
   uint32_t stat_count, move_count, ordered_count, edge_count, written_count;
   rpg_mask reached_bits, changed_bits;
   rpg_mask move_inputs; /* of the modifiers' formulas */
@@ -391,6 +391,22 @@ static bool has_aura_of(const projection *self, rpg_mask inputs) {
   return false;
 }
 
+/* Whether a live buff captures the value; or if that is null, any stat that is reached. */
+static bool is_captured(const projection *self, const rpg_value *value) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(self->entity, RPG_LIST_DEPENDANTS), node) {
+    const rpg_effect *buff = link->effect;
+    const bool counts =
+        rpg_follows_source(buff) && (self->has_neighbours || buff->owner == self->entity);
+    rpg_charge(self->world, 1);
+    for (uint32_t i = 0; counts && i < buff->type->capture_count; i++) {
+      const rpg_value *captured = buff->type->captures[i];
+      if (value != NULL ? captured == value : captured->last_search >= self->first_search)
+        return true;
+    }
+  }
+  return false;
+}
+
 /* What it would be, and is. */
 static rpg_stat_difference follow_maximum(projection *self, rpg_value *resource) {
   const rpg_number maximum = rpg_maximum(self->world, self->entity, resource);
@@ -403,13 +419,14 @@ static rpg_stat_difference follow_maximum(projection *self, rpg_value *resource)
                    : rpg_supposed_resource(self->entity, resource, cell, maximum)};
 }
 
-/* By a stat, a condition, an aura or another resource's maximum. */
+/* By a stat, a condition, an aura, a live buff or another resource's maximum. */
 static bool is_read(projection *self, const rpg_value *resource) {
   const rpg_definitions *definitions = &self->world->definitions;
   const uint32_t edge_count = self->edge_count;
   if (resource->readers.end_stat != 0)
     walk_readers(self, resource);
-  bool has_reader = self->edge_count > edge_count || has_aura_of(self, resource->bit);
+  bool has_reader = self->edge_count > edge_count || has_aura_of(self, resource->bit) ||
+                    is_captured(self, resource);
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(self->entity, RPG_LIST_CONDITIONAL), node)
     has_reader |= reads(self, link->effect->type->when, resource);
   for (uint32_t i = 0; i < definitions->resources.count; i++)
@@ -465,6 +482,7 @@ bool rpg_project(rpg_world *world, rpg_entity *entity, const rpg_swap *swap,
   memset(&self, 0, offsetof(projection, stats));
   self.world = world;
   self.entity = entity;
+  self.has_neighbours = result->has_neighbours;
   self.first_search = world->searches + 1;
   world->searches += MOST_STATS;
   add_moves(&self, swap);
@@ -479,8 +497,8 @@ bool rpg_project(rpg_world *world, rpg_entity *entity, const rpg_swap *swap,
   compute_all(&self);
   list_differing(&self, result);
   const bool holds = !self.has_given_up && !turns_a_condition(&self) &&
-                     !has_aura_of(&self, self.reached_bits) && follow_maximums(&self, result) &&
-                     !entity->cache_shed;
+                     !has_aura_of(&self, self.reached_bits) && !is_captured(&self, NULL) &&
+                     follow_maximums(&self, result) && !entity->cache_shed;
   for (uint32_t i = 0; i < self.written_count; i++)
     write_result(&self, self.written[i], self.written[i]->before);
   return holds;

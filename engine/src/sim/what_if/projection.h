@@ -34,6 +34,7 @@ typedef struct rpg_swap {
 
 /* The values that would differ: stats and flags in order of definition, and then resources. */
 typedef struct rpg_projection {
+  bool has_neighbours; /* given: the other entities' values must hold too */
   uint32_t stat_count, count;
   rpg_stat_difference *items; /* the caller's, with room for RPG_MOST_PROJECTED */
 } rpg_projection;

@@ -128,18 +128,23 @@ static rpg_status need_budget(rpg_world *world) {
              : RPG_OK;
 }
 
-/* Begins one for each of the others that the entity's auras concern. */
-static rpg_status suppose_neighbours(rpg_world *world, rpg_supposition *self) {
+/* Begins one for another entity, inside `self`. */
+static rpg_status begin_neighbour(rpg_world *world, rpg_supposition *self, rpg_entity *neighbour) {
+  RPG_TRY(need_budget(world));
+  RPG_TRY(rpg_admit(world));
+  rpg_charge(world, (uint64_t)4 * RPG_CALL_COST);
+  rpg_supposition *other = RPG_REGION_NEW(&self->region, rpg_supposition, 1);
+  rpg_open_supposition(world, other, neighbour);
+  begin_changes(world, other);
+  return RPG_OK;
+}
+
+static rpg_status follow_auras(rpg_world *world, rpg_supposition *self) {
   const rpg_sort_buffer neighbours = rpg_list_aura_neighbours(world, self->entity);
   rpg_status status = RPG_OK;
   for (uint32_t i = 0; status == RPG_OK && i < neighbours.count; i++) {
-    status = need_budget(world);
-    status = status == RPG_OK ? rpg_admit(world) : status;
+    status = begin_neighbour(world, self, neighbours.items[i].item);
     if (status == RPG_OK) {
-      rpg_charge(world, (uint64_t)4 * RPG_CALL_COST);
-      rpg_supposition *other = RPG_REGION_NEW(&self->region, rpg_supposition, 1);
-      rpg_open_supposition(world, other, neighbours.items[i].item);
-      begin_changes(world, other);
       rpg_follow_auras_of(world, self->entity);
       rpg_settle_supposed(world);
     }
@@ -148,20 +153,39 @@ static rpg_status suppose_neighbours(rpg_world *world, rpg_supposition *self) {
   return status;
 }
 
+/* As in a tick, all read their source before any is written. */
+static rpg_status follow_live_buffs(rpg_world *world, rpg_supposition *self, bool has_neighbours) {
+  const rpg_recapture *first = NULL;
+  RPG_TRY(rpg_list_recaptures(world, has_neighbours, &first));
+  for (const rpg_recapture *it = first; it != NULL; it = it->next) {
+    if (it->buff->owner == self->entity) {
+      RPG_TRY(rpg_admit(world));
+      rpg_suppose_numbers(world, it->buff, it->numbers);
+    }
+  }
+  rpg_settle_supposed(world);
+  for (const rpg_recapture *it = first; it != NULL; it = it->next) {
+    if (it->buff->owner != self->entity) {
+      RPG_TRY(begin_neighbour(world, self, it->buff->owner));
+      rpg_suppose_numbers(world, it->buff, it->numbers);
+      rpg_settle_supposed(world);
+    }
+  }
+  return RPG_OK;
+}
+
 rpg_status rpg_suppose_all(rpg_world *world, rpg_change_list changes, bool has_neighbours) {
   rpg_supposition *self = world->what_ifs.innermost;
   begin_changes(world, self);
-  if (self->has_switched_aura)
+  self->has_switched_aura = rpg_auras_may_be_behind(world, self->entity);
+  for (size_t i = 0; i < changes.count; i++) {
+    RPG_TRY(need_budget(world));
+    const rpg_status status = rpg_suppose(world, &changes.items[i]);
     rpg_settle_supposed(world);
-  rpg_status status = RPG_OK;
-  for (size_t i = 0; status == RPG_OK && i < changes.count; i++) {
-    status = need_budget(world);
-    status = status == RPG_OK ? rpg_suppose(world, &changes.items[i]) : status;
-    rpg_settle_supposed(world);
+    RPG_TRY(status);
   }
-  return status == RPG_OK && has_neighbours && self->has_changed_aura
-             ? suppose_neighbours(world, self)
-             : status;
+  RPG_TRY(follow_live_buffs(world, self, has_neighbours));
+  return has_neighbours && self->has_changed_aura ? follow_auras(world, self) : RPG_OK;
 }
 
 /* ---- The API ---- */
@@ -203,50 +227,35 @@ static rpg_status list_by_undo_log(rpg_world *world, rpg_entity *entity, rpg_cha
   return status;
 }
 
-RPG_OUT_OF_LINE static rpg_status read_changed(rpg_world *world, rpg_entity *entity,
-                                               rpg_change_list changes, rpg_what_if_fn *read,
-                                               void *context) {
-  rpg_deferral deferral;
-  rpg_open_supposition(world, &deferral.supposition, entity);
-  const bool is_deferred = changes.count == 1 && rpg_defer(world, &deferral, changes.items);
-  rpg_status status = is_deferred ? RPG_OK : rpg_suppose_all(world, changes, true);
+/* Whether the next tick would change something through the entity even without a change. */
+static bool is_behind(rpg_world *world, rpg_entity *entity) {
+  return rpg_auras_may_be_behind(world, entity) || rpg_live_buffs_are_behind(world, entity);
+}
+
+/* So that the changes get no credit for what would happen anyway. */
+static rpg_status list_against_no_change(rpg_world *world, rpg_entity *entity,
+                                         rpg_change_list changes) {
+  rpg_what_ifs *what_ifs = &world->what_ifs;
+  RPG_TRY(list_by_undo_log(world, entity, (rpg_change_list){0}));
+  rpg_region region = {world->zone, NULL};
+  const size_t count = what_ifs->differences.count;
+  const rpg_stat_difference_list anyway = {
+      rpg_region_copy(&region, what_ifs->differences.items, count * sizeof *anyway.items), count};
+  const rpg_status status = list_by_undo_log(world, entity, changes);
   if (status == RPG_OK)
-    read(context, world, RPG_ID(rpg_entity_id, world, entity));
-  if (is_deferred)
-    status = rpg_end_deferral(world, &deferral);
-  rpg_close_supposition(world, &deferral.supposition);
-  return status;
-}
-
-/* A null `read` lists the differences. */
-static rpg_status answer(rpg_world *world, rpg_entity *entity, rpg_change_list changes,
-                         rpg_what_if_fn *read, void *context) {
-  if (read != NULL)
-    return read_changed(world, entity, changes, read, context);
-  return changes.count == 1 && list_by_projection(world, entity, changes.items)
-             ? RPG_OK
-             : list_by_undo_log(world, entity, changes);
-}
-
-/* Auras that have yet to act are supposed to first, so that a change gets no credit for them. */
-static rpg_status run(rpg_world *world, rpg_entity_id id, rpg_change_list changes,
-                      rpg_what_if_fn *read, void *context) {
-  rpg_entity *entity = NULL;
-  RPG_TRY(find_subject(world, id, changes, &entity));
-  if (!rpg_auras_may_be_behind(world, entity))
-    return answer(world, entity, changes, read, context);
-  rpg_supposition baseline;
-  rpg_open_supposition(world, &baseline, entity);
-  baseline.has_switched_aura = true;
-  rpg_status status = rpg_suppose_all(world, (rpg_change_list){0}, true);
-  status = status == RPG_OK ? answer(world, entity, changes, read, context) : status;
-  rpg_close_supposition(world, &baseline);
+    rpg_differences_rebase(world, anyway);
+  rpg_region_free(region);
   return status;
 }
 
 rpg_status rpg_what_if(rpg_world *world, rpg_entity_id entity, rpg_change_list changes,
                        rpg_stat_difference_list *differences) {
-  RPG_TRY(run(world, entity, changes, NULL, NULL));
+  rpg_entity *subject = NULL;
+  RPG_TRY(find_subject(world, entity, changes, &subject));
+  if (is_behind(world, subject))
+    RPG_TRY(list_against_no_change(world, subject, changes));
+  else if (changes.count != 1 || !list_by_projection(world, subject, changes.items))
+    RPG_TRY(list_by_undo_log(world, subject, changes));
   RPG_OUT(differences, (rpg_stat_difference_list){world->what_ifs.differences.items,
                                                   world->what_ifs.differences.count});
   return RPG_OK;
@@ -256,5 +265,17 @@ rpg_status rpg_read_what_if(rpg_world *world, rpg_entity_id entity, rpg_change_l
                             rpg_what_if_fn *read, void *context) {
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_need_pointer(world, read != NULL, "the function"));
-  return run(world, entity, changes, read, context);
+  rpg_entity *subject = NULL;
+  RPG_TRY(find_subject(world, entity, changes, &subject));
+  rpg_deferral deferral;
+  rpg_open_supposition(world, &deferral.supposition, subject);
+  const bool is_deferred = changes.count == 1 && !is_behind(world, subject) &&
+                           rpg_defer(world, &deferral, changes.items);
+  rpg_status status = is_deferred ? RPG_OK : rpg_suppose_all(world, changes, true);
+  if (status == RPG_OK)
+    read(context, world, entity);
+  if (is_deferred)
+    status = rpg_end_deferral(world, &deferral);
+  rpg_close_supposition(world, &deferral.supposition);
+  return status;
 }

@@ -46,7 +46,8 @@ typedef enum rpg_undo_kind {
   RPG_UNDO_ADD_GEAR,
   RPG_UNDO_HIDE_GEAR,
   RPG_UNDO_ADD_MODIFIERS,
-  RPG_UNDO_WRITE_RESOURCE
+  RPG_UNDO_WRITE_RESOURCE,
+  RPG_UNDO_MOVE_EXPIRY
 } rpg_undo_kind;
 
 /* What was done to `subject`, and what it was before. */
@@ -65,6 +66,10 @@ typedef struct rpg_undo {
       int32_t stacks, max_stacks;
       rpg_number shield, strength;
     } instance;
+    struct {
+      int64_t expiry;
+      rpg_period_state period; /* if it has one */
+    } timing;
     bool borrows_attachment;
     rpg_cell cell;
   };
@@ -118,7 +123,8 @@ static RPG_INLINE bool rpg_next_cell_change(rpg_cell_change *change) {
 
 /* Makes it the innermost, and freezes the world. */
 void rpg_open_supposition(rpg_world *world, rpg_supposition *self, rpg_entity *entity);
-/* Makes the changes of the innermost, once. With `has_neighbours`, those follow its auras too. */
+/* Makes the changes of the innermost, once. With `has_neighbours`, the others follow its auras
+ * and live buffs too. */
 rpg_status rpg_suppose_all(rpg_world *world, rpg_change_list changes, bool has_neighbours);
 /* Takes back its changes, and those of all inside it. */
 void rpg_close_supposition(rpg_world *world, const rpg_supposition *self);
@@ -137,6 +143,8 @@ void rpg_suppose_added(rpg_world *world, rpg_effect *effect);
 void rpg_suppose_hidden(rpg_world *world, rpg_effect *effect);
 /* Gives it the draft's numbers and stacks. Its source and its timers stay. */
 void rpg_suppose_updated(rpg_world *world, rpg_effect *effect, const rpg_effect *draft);
+/* The same for its numbers alone. */
+void rpg_suppose_numbers(rpg_world *world, rpg_effect *effect, const rpg_number *numbers);
 void rpg_suppose_applied(rpg_world *world, rpg_entity *entity, const rpg_application *application);
 
 /* ---- auras.c ---- */
@@ -149,6 +157,22 @@ void rpg_follow_own_auras(rpg_world *world, rpg_mask changed);
 rpg_sort_buffer rpg_list_aura_neighbours(rpg_world *world, const rpg_entity *carrier);
 /* Has the buffs that the carrier's auras give to the innermost what-if's entity follow them. */
 void rpg_follow_auras_of(rpg_world *world, const rpg_entity *carrier);
+
+/* ---- live.c ---- */
+
+/* A live buff's numbers, with what it would now capture from its source. */
+typedef struct rpg_recapture {
+  const struct rpg_recapture *next;
+  rpg_effect *buff;
+  rpg_number numbers[];
+} rpg_recapture;
+
+/* For one of an entity's dependants. */
+bool rpg_follows_source(const rpg_effect *buff);
+/* Whether one would read another number from the source than it has. */
+bool rpg_live_buffs_are_behind(rpg_world *world, rpg_entity *source);
+/* Lists those, for the innermost what-if's entity. The list lasts as long as that what-if. */
+rpg_status rpg_list_recaptures(rpg_world *world, bool of_others_too, const rpg_recapture **first);
 
 /* ---- equipment.c ---- */
 
@@ -179,5 +203,7 @@ const rpg_age_list *rpg_stats_with_tag(rpg_world *world, const rpg_symbol *tag);
 rpg_sort_buffer rpg_differences_begin(rpg_world *world);
 /* Once all is undone: adds `before`, and keeps those that do differ. */
 void rpg_differences_end(rpg_world *world, rpg_entity *entity, rpg_sort_buffer stats);
+/* Has `differences` start from where `others` end, in place of where both start. */
+void rpg_differences_rebase(rpg_world *world, rpg_stat_difference_list others);
 
 #endif
