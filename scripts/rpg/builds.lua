@@ -111,14 +111,17 @@ local function list_slots(entity, bag, places)
     choices[slot] = choices[slot] or { { item = worn }, worn and { change = { unequip = slot } } }
     return choices[slot]
   end
-  for slot in pairs(entity:equipment()) do
+  local times_worn = {}
+  for slot, item in pairs(entity:equipment()) do
     choices_for(slot)
+    times_worn[item] = (times_worn[item] or 0) + 1
   end
   for index, item in ipairs(bag) do
     local base = type(item) == "table" and item.base or item
     local own = check.defined("item", base).slot
     check.value(places[own], "list?", "slots." .. tostring(own))
-    for _, slot in ipairs(places[own] or { own }) do
+    times_worn[item] = (times_worn[item] or 0) - 1 -- A bag may list what is worn too, which is no second copy.
+    for _, slot in ipairs(times_worn[item] < 0 and (places[own] or { own }) or {}) do
       table.insert(choices_for(slot), { change = { equip = item, slot = slot }, item = item, index = index })
     end
   end

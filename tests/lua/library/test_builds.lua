@@ -49,6 +49,13 @@ function TestBuilds.test_best_gear_wears_no_item_twice_and_takes_off_what_harms(
   lu.assertEquals(hero:what_if(gear.changes).attack, { before = 5, after = 21 })
 end
 
+function TestBuilds.test_a_bag_may_list_what_is_worn()
+  local ring, options = item("great", "ring", { "attack", add = 9 }), { slots = { ring = { "left", "right" } } }
+  hero:equip(ring, "left")
+  lu.assertEquals(builds.best_gear(hero, { ring }, "attack", options).gain, 0)
+  lu.assertEquals(builds.best_gear(hero, { ring, ring }, "attack", options).gain, 9)
+end
+
 function TestBuilds.test_the_search_finds_a_set_whose_pieces_are_each_worse()
   local bag, pieces = {}, {}
   for slot = 1, 6 do
