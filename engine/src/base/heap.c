@@ -332,6 +332,7 @@ void *rpg_try_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_si
 
 RPG_INLINE_AT_LINK size_t rpg_try_alloc_many(rpg_zone *zone, size_t size, void **blocks,
                                              size_t count) {
+  assert(is_small(size));
   rpg_heap *heap = zone->heap;
   const unsigned size_class = rpg_class_of(size);
   const size_t block_size = rpg_class_size(size_class);

@@ -67,12 +67,13 @@ static const rpgl_word item_fields[] = {WORD_BASE, WORD_LEVEL, WORD_AFFIXES, NO_
  * leaves the first letter or the last, which is far quicker to test. */
 bool rpgl_is_own_item_field(const char *key) {
   enum { LOWER_CASE = 'a' - 'A' };
+  static const rpg_bytes FIELDS[] = {{"base", 4}, {"level", 5}, {"affixes", 7}};
   const size_t length = strlen(key);
   rpg_speller speller = rpg_speller_start(key);
-  for (const rpgl_word *word = item_fields; length > 0 && *word != NO_WORD; word++) {
-    const char *field = rpgl_word_texts[*word];
+  for (size_t i = 0; length > 0 && i < RPGL_COUNT(FIELDS); i++) {
+    const char *field = FIELDS[i].data;
     if ((key[0] | LOWER_CASE) == field[0] ||
-        (key[length - 1] | LOWER_CASE) == field[strlen(field) - 1])
+        (key[length - 1] | LOWER_CASE) == field[FIELDS[i].size - 1])
       rpg_speller_offer(&speller, field);
   }
   return !speller.best || speller.distance > 1;

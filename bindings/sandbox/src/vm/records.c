@@ -83,18 +83,13 @@ static void place(rpgv_table *table, rpgv_string *const *keys, void *const *reco
 }
 
 bool rpgv_push_records(lua_State *lua, rpgv_string *const *keys, const rpgv_record_batch *batch) {
-  const rpgv_shared_state *shared = rpgv_thread_of(lua)->shared_state;
   unsigned char log2 = 0;
   while ((size_t)1 << log2 < batch->count)
     log2++;
-  const size_t size = sizeof(rpgv_node) << log2;
-  void *nodes = shared->allocate(shared->context, NULL, 0, size);
-  void *table =
-      nodes ? shared->allocate(shared->context, NULL, LUA_TTABLE, sizeof(rpgv_table)) : NULL;
-  if (!table) {
-    shared->allocate(shared->context, nodes, nodes ? size : 0, 0);
+  void *table = NULL;
+  void *nodes = NULL;
+  if (rpg_allocate_tables(lua, sizeof(rpgv_node) << log2, &table, &nodes, 1) == 0)
     return false;
-  }
   adopt(lua, &table, &nodes, 1, log2);
   place(table, keys, batch->tables, batch->count);
   rpgv_push(lua, rpgv_of_table(table));

@@ -14,7 +14,7 @@
 /* realloc inside the world's block, so that snapshots hold the script's heap. Blocks are aligned
  * to 8 bytes. Null when it frees, or when growing would pass the limit; shrinking never fails. */
 void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size);
-/* So many new blocks of at most 256 bytes each. Gives how many it has had before the limit. */
+/* So many new blocks of at most 2 KiB each. Gives how many it has had before the limit. */
 size_t rpg_script_alloc_many(rpg_world *world, size_t size, void **blocks, size_t count);
 /* Whether a new block of this size would fit under the limit. */
 bool rpg_script_has_room(rpg_world *world, size_t size);

@@ -195,8 +195,8 @@ RPG_INLINE_AT_LINK rpg_number rpg_fold_simple(const rpg_kept_tally *kept, rpg_nu
   rpg_number value = rpg_add(base, kept->totals.add + added->add);
   if (inc != 0)
     value = rpg_multiply(value, rpg_max(0, RPG_ONE + inc));
-  for (const rpg_term *term = kept->terms; term < kept->terms + kept->count; term++)
-    value = rpg_multiply(value, rpg_max(0, RPG_ONE + term->value));
+  for (size_t i = 0, count = kept->count; i < count; i++)
+    value = rpg_multiply(value, rpg_max(0, RPG_ONE + kept->terms[i].value));
   return final == 0 ? value : rpg_add(value, final);
 }
 

@@ -25,6 +25,7 @@ typedef struct reached {
   rpg_narrow_sums added;
   bool is_met, is_ordered; /* the walk has come to it, and has left it */
   bool has_moving_tally;   /* one of its linked modifiers reads a reached stat */
+  bool needs_full_fold;    /* for that, or for its `moves` */
   const rpg_kept_tally *tally;
   rpg_number before, after;
 } reached;
@@ -105,6 +106,7 @@ static RPG_INLINE void add_move(projection *self, rpg_value *stat, const rpg_mod
   } else if (self->move_count < MOST_MOVES) {
     self->move_inputs |= spec->inputs;
     self->moves[self->move_count] = (move){spec, part, target, target->moves};
+    target->needs_full_fold = true;
     target->moves = &self->moves[self->move_count++];
   } else {
     self->has_given_up = true;
@@ -177,6 +179,7 @@ static void walk_to(projection *self, rpg_value *reader, bool is_by_linked_modif
   self->edge_count++;
   if (node != NULL) {
     node->has_moving_tally |= is_by_linked_modifier;
+    node->needs_full_fold |= is_by_linked_modifier;
     walk_from(self, node);
   }
 }
@@ -306,8 +309,7 @@ RPG_OUT_OF_LINE static rpg_number evaluate_flag(const projection *self, rpg_valu
 static rpg_number compute(projection *self, const reached *node, rpg_context *own) {
   rpg_value *stat = node->stat;
   const bool has_new_input = (stat->inputs & self->changed_bits) != 0;
-  const bool keeps_terms = node->moves == NULL && !node->has_moving_tally;
-  if (keeps_terms && !has_new_input && (node->added.add | node->added.inc | node->added.final) == 0)
+  if (!node->needs_full_fold && !has_new_input && (node->added.add | node->added.inc | node->added.final) == 0)
     return node->before;
   if (stat->is_boolean && node->moves == NULL)
     return evaluate_flag(self, stat);
@@ -317,7 +319,7 @@ static rpg_number compute(projection *self, const reached *node, rpg_context *ow
   const rpg_kept_tally *kept = node->tally;
   const rpg_number base = has_new_input ? new_base : kept->sums.own_base;
   return rpg_bounded_in(own, stat,
-                        keeps_terms && kept->is_simple ? rpg_fold_simple(kept, base, &node->added)
+                        !node->needs_full_fold && kept->is_simple ? rpg_fold_simple(kept, base, &node->added)
                                                        : fold_with_moves(self, node, base));
 }
 
