@@ -44,6 +44,7 @@ static const char CHARACTER[] =
     "function damage(e) return combat.expected(e, foe).amount end\n"
     "-- of the first affix that comes, and of the first that goes\n"
     "function two_stats(e) return e.s34, e.s4 end\n"
+    "function with_tags(e) return e:get('s34', { tags = 'fire' }) end\n"
     "function swap_and_back()\n"
     "  local worn = hero:equip(rare)\n"
     "  for _, stat in ipairs(stats) do local _ = hero[stat] end\n"
@@ -83,11 +84,14 @@ static const struct {
      "hero:equip(item(1, 0, 6)); change = { equip = item(1, 60, 6) }"},
 };
 
+/* The last is more than a projection can answer, and so shows the cost of the undo log. */
 static const struct {
   const char *how, *statement;
+  double most;
 } QUESTIONS[] = {
-    {"its differences", "hero:what_if(change)"},
-    {"two stats by `read`", "hero:what_if(change, two_stats)"},
+    {"its differences", "hero:what_if(change)", MOST_INSTRUCTIONS},
+    {"`read` of two stats", "hero:what_if(change, two_stats)", MOST_INSTRUCTIONS},
+    {"`read` of a stat with tags", "hero:what_if(change, with_tags)", 0},
 };
 
 enum {
@@ -127,7 +131,7 @@ static void print_instructions(const char *program) {
     char what[SCRIPT_SIZE];
     (void)snprintf(what, sizeof what, "%s: %s", CHANGES[i / QUESTION_COUNT].what,
                    QUESTIONS[i % QUESTION_COUNT].how);
-    bench_figure(what, count / COUNTED_ROUNDS, "instructions", MOST_INSTRUCTIONS);
+    bench_figure(what, count / COUNTED_ROUNDS, "instructions", QUESTIONS[i % QUESTION_COUNT].most);
   }
 }
 

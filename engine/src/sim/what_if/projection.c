@@ -309,7 +309,8 @@ RPG_OUT_OF_LINE static rpg_number evaluate_flag(const projection *self, rpg_valu
 static rpg_number compute(projection *self, const reached *node, rpg_context *own) {
   rpg_value *stat = node->stat;
   const bool has_new_input = (stat->inputs & self->changed_bits) != 0;
-  if (!node->needs_full_fold && !has_new_input && (node->added.add | node->added.inc | node->added.final) == 0)
+  if (!node->needs_full_fold && !has_new_input &&
+      (node->added.add | node->added.inc | node->added.final) == 0)
     return node->before;
   if (stat->is_boolean && node->moves == NULL)
     return evaluate_flag(self, stat);
@@ -319,8 +320,9 @@ static rpg_number compute(projection *self, const reached *node, rpg_context *ow
   const rpg_kept_tally *kept = node->tally;
   const rpg_number base = has_new_input ? new_base : kept->sums.own_base;
   return rpg_bounded_in(own, stat,
-                        !node->needs_full_fold && kept->is_simple ? rpg_fold_simple(kept, base, &node->added)
-                                                       : fold_with_moves(self, node, base));
+                        !node->needs_full_fold && kept->is_simple
+                            ? rpg_fold_simple(kept, base, &node->added)
+                            : fold_with_moves(self, node, base));
 }
 
 /* For the formulas that read it. The cell is gone if the cache has been shed. */
