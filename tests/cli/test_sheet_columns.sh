@@ -106,6 +106,9 @@ refuses 'a;b\n1,2,3;x\n0,5;y\n' '' "'0,5' is ambiguous"
 reads 'a,b\n"2,10",x\n' '{ decimal = "," }' 'a=2.1 b=<x>'
 reads 'a,b\n"2,10","0,5"\n' '' 'a=2.1 b=0.5'
 reads 'a;b\n2,10;x\n' '' 'a=2.1 b=<x>'
+refuses 'ranks\n"2,10"\n"3,4"\n' '' "column A (ranks): '2,10' is ambiguous"
+refuses 'ranks\n2,10\n3,4\n' '' "column A (ranks): '2,10' is ambiguous"
+reads 'rate\n2,10\n0,5\n' '' 'rate=2.1' 'rate=0.5'
 reads 'a\tb\n101,102\t0.5\n1,000\t1\n' '' 'a=101102 b=0.5' 'a=1000 b=1'
 reads 'a\tb\n101,102\t007\n1,201,202\t8\n' '{ types = { a = "number", B = "number" } }' 'a=101102 b=7' 'a=1201202 b=8'
 reads 'id\tdrops\trate\nint\tint[]\tfloat\n1\t101,102\t2,5\n2\t7\t1\n' '' 'drops=<101,102> id=1 rate=2.5' 'drops=<7> id=2 rate=1'

@@ -65,7 +65,7 @@ prints 'hp=1.25 speed=0.5' 'hp=12 speed=0.5'
 complains "warning: s.csv:2: column A (hp): '1.250' is ambiguous"
 
 sheet 'rate\n1,5\n2,5\n'
-run 0 table.lua
+run 0 table.lua '{ decimal = "," }'
 prints rate=1.5 rate=2.5
 sheet 'name\nwolf\nbear, brown\n"Big" Tom\n007\n1.2.3\n'
 run 0 table.lua

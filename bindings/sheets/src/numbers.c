@@ -327,14 +327,14 @@ static void gather_evidence(const rpg_sheet *sheet, const rpg_sheet_row *row,
 }
 
 /* The marks that the sheet is known to use. Where the comma marks decimals, semicolons divide the
- * cells; and a single column has no need to. */
+ * cells. */
 static decimal_marks marks_in_use(const rpg_sheet *sheet, const column_evidence *columns) {
   if (sheet->source.decimal_mark)
     return sheet->source.decimal_mark == '.' ? RPG_POINT : RPG_COMMA;
   decimal_marks marks = 0;
   for (size_t column = 0; column < sheet->header.cell_count; column++)
     marks |= columns[column].first[LIST] ? 0 : columns[column].shown;
-  return marks == 0 && (sheet->delimiter == ';' || sheet->delimiter == '\n') ? RPG_COMMA : marks;
+  return marks == 0 && sheet->delimiter == ';' ? RPG_COMMA : marks;
 }
 
 /* The row that leaves the column in doubt, or null. */
