@@ -82,16 +82,17 @@ static const struct {
      "change = { equip = item(1, 60, 3) }"},
     {"six in place of six, of other stats",
      "hero:equip(item(1, 0, 6)); change = { equip = item(1, 60, 6) }"},
+    {"the same on pieces of a set",
+     "hero:equip(item(8, 0, 6)); change = { equip = item(8, 60, 6) }"},
 };
 
 /* The last is more than a projection can answer, and so shows the cost of the undo log. */
 static const struct {
   const char *how, *statement;
-  double most;
 } QUESTIONS[] = {
-    {"its differences", "hero:what_if(change)", MOST_INSTRUCTIONS},
-    {"`read` of two stats", "hero:what_if(change, two_stats)", MOST_INSTRUCTIONS},
-    {"`read` of a stat with tags", "hero:what_if(change, with_tags)", 0},
+    {"its differences", "hero:what_if(change)"},
+    {"`read` of two stats", "hero:what_if(change, two_stats)"},
+    {"`read` of a stat with tags", "hero:what_if(change, with_tags)"},
 };
 
 enum {
@@ -131,7 +132,7 @@ static void print_instructions(const char *program) {
     char what[SCRIPT_SIZE];
     (void)snprintf(what, sizeof what, "%s: %s", CHANGES[i / QUESTION_COUNT].what,
                    QUESTIONS[i % QUESTION_COUNT].how);
-    bench_figure(what, count / COUNTED_ROUNDS, "instructions", QUESTIONS[i % QUESTION_COUNT].most);
+    bench_figure(what, count / COUNTED_ROUNDS, "instructions", MOST_INSTRUCTIONS);
   }
 }
 
