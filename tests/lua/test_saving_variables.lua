@@ -39,6 +39,16 @@ function TestVariables.test_a_load_puts_locals_and_fields_back_in_place()
   lu.assertIs(seen, alias)
 end
 
+function TestVariables.test_the_functions_of_the_library_are_saved_by_name()
+  hero.data.functions = { [math.floor] = string.rep, hero.emit }
+  local shown, save, checksum = tostring(math.ceil), rpg.save(), rpg.checksum()
+  lu.assertStrContains(save, '"ceil"')
+  hero.data.functions = nil
+  rpg.load(save)
+  lu.assertEquals(hero.data.functions, { [math.floor] = string.rep, hero.emit })
+  lu.assertEquals({ tostring(math.ceil), rpg.save(), rpg.checksum() }, { shown, save, checksum })
+end
+
 function TestVariables.test_what_only_the_main_script_reaches_is_not_touched()
   local count, list = 0, {}
   local function note() list[#list + 1] = count end

@@ -65,7 +65,7 @@ typedef struct rpgl_content_set {
   struct rpgl_content *walked; /* the last that has its baseline */
   size_t bytes;                /* about what the records and baselines take */
   int records_ref;             /* by address */
-  const rpgv_table *records;   /* that table, once it has any */
+  rpgv_table *records;         /* that table, once it has any */
   int locals_ref;              /* by module, then by name */
   int marks_ref;               /* by record, then by key */
   int library_ref;             /* by name */

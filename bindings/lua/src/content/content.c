@@ -72,6 +72,12 @@ static void keep(lua_State *lua, int user_value, rpgv_value value) {
   lua_setiuservalue(lua, -2, user_value);
 }
 
+static rpgl_content record_for(rpgv_value object, int upvalue, rpgl_path path) {
+  return (rpgl_content){
+      upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1] : object.as.object, object,
+      .path = path, .upvalue = (uint8_t)upvalue, .hash = rpgl_hash_of_path(path)};
+}
+
 rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue, rpgl_path path) {
   lua_State *lua = frame->lua;
   rpgl_content_set *content = &frame->binding->content;
@@ -80,9 +86,7 @@ rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue
   const int user_values = !rpgv_is_nil(path.scope) ? SCOPE : has_baseline ? BASELINE : KEY;
   rpgl_content *record = lua_newuserdatauv(lua, sizeof *record, user_values);
   content->records = rpgv_at(lua, -2).as.table;
-  *record = (rpgl_content){
-      upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1] : object.as.object, object,
-      .path = path, .upvalue = (uint8_t)upvalue, .hash = rpgl_hash_of_path(path)};
+  *record = record_for(object, upvalue, path);
   keep(lua, OBJECT, object);
   keep(lua, KEY, path.key);
   if (user_values == SCOPE)
@@ -122,17 +126,72 @@ void rpgl_remove_content(rpgl_frame *frame, rpgl_content *record) {
            nil);
 }
 
+/* A record, a pointer to the record of a built-in's table, or nil. */
+static rpgv_value entry_at(const rpgl_frame *frame, const void *address) {
+  const rpgl_content_set *content = &frame->binding->content;
+  return content->first ? rpgv_get_by_address(content->records, address) : RPGV_NIL;
+}
+
+static rpgv_value entry_of(const rpgl_frame *frame, rpgv_value value) {
+  const bool can_be = rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION ||
+                      (rpgv_type(value) == LUA_TUSERDATA && !frame->is_sandbox);
+  return can_be ? entry_at(frame, value.as.object) : RPGV_NIL;
+}
+
+static rpgl_content *record_in(rpgv_value entry) {
+  return rpgv_type(entry) == LUA_TUSERDATA ? rpgv_memory_of(entry.as.userdata) : NULL;
+}
+
 rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address) {
-  if (!frame->binding->content.first)
-    return NULL;
-  const rpgv_value found = rpgv_get_by_address(frame->binding->content.records, address);
-  return rpgv_is_nil(found) ? NULL : rpgv_memory_of(found.as.userdata);
+  return record_in(entry_at(frame, address));
 }
 
 rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value) {
-  const bool can_be = rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION ||
-                      (rpgv_type(value) == LUA_TUSERDATA && !frame->is_sandbox);
-  return can_be ? rpgl_content_at(frame, value.as.object) : NULL;
+  return record_in(entry_of(frame, value));
+}
+
+bool rpgl_is_content(const rpgl_frame *frame, rpgv_value value) {
+  return !rpgv_is_nil(entry_of(frame, value));
+}
+
+/* ---- Built-ins ---- */
+
+void rpgl_add_builtin(rpgl_frame *frame, rpgv_value function, rpgl_content *table) {
+  rpgl_content_set *content = &frame->binding->content;
+  rpgv_set(frame->lua, content->records, pointer_to(function.as.object), pointer_to(table));
+  content->bytes += sizeof(rpgv_node);
+}
+
+bool rpgl_is_builtin(const rpgl_frame *frame, rpgv_value value) {
+  return rpgv_type(value) == LUA_TFUNCTION && entry_of(frame, value).tag == LUA_TLIGHTUSERDATA;
+}
+
+/* Of several keys it has the first in order, as any content does. */
+static rpgl_path path_of_builtin(const rpgl_frame *frame, rpgv_value function) {
+  rpgl_path path = {RPGL_BY_FIELD, .parent = entry_of(frame, function).as.object};
+  RPGV_EACH_PAIR (pair, path.parent->baseline.as.table)
+    if (rpgv_is_same(pair.at.value, function) && rpgv_type(pair.at.key) == LUA_TSTRING &&
+        (rpgv_is_nil(path.key) || rpgv_compare(pair.at.key, path.key) < 0))
+      path.key = pair.at.key;
+  assert(!rpgv_is_nil(path.key));
+  return path;
+}
+
+rpgl_content rpgl_describe_builtin(const rpgl_frame *frame, rpgv_value function) {
+  return record_for(function, 0, path_of_builtin(frame, function));
+}
+
+rpgl_content *rpgl_need_record(rpgl_frame *frame, rpgv_value value) {
+  return rpgl_is_builtin(frame, value)
+             ? rpgl_add_content(frame, value, 0, path_of_builtin(frame, value))
+             : rpgl_content_of(frame, value);
+}
+
+void rpgl_record_builtins(rpgl_frame *frame) {
+  RPGL_EACH_CONTENT (record, frame->binding)
+    if (record->path.route == RPGL_BY_LIBRARY && record->baseline.tag == RPGV_TABLE)
+      RPGV_EACH_PAIR (pair, record->baseline.as.table)
+        rpgl_need_record(frame, pair.at.value);
 }
 
 /* ---- Names ---- */
@@ -210,23 +269,23 @@ rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path) {
   const rpgv_value table = parent && !parent->upvalue ? parent->baseline : RPGV_NIL;
   switch (path.route) {
   case RPGL_BY_LIBRARY:
-    return rpgl_content_of(frame, in_ref(frame, binding->content.library_ref, path.key));
+    return rpgl_need_record(frame, in_ref(frame, binding->content.library_ref, path.key));
   case RPGL_BY_MODULE:
     rpgl_push_modules(frame);
-    return rpgl_content_of(frame, field_of(frame, rpgv_pop(frame->lua), path.key));
+    return rpgl_need_record(frame, field_of(frame, rpgv_pop(frame->lua), path.key));
   case RPGL_BY_DEFINITION:
-    return rpgl_content_of(
+    return rpgl_need_record(
         frame, field_of(frame, in_ref(frame, binding->definitions_ref, path.scope), path.key));
   case RPGL_BY_FIELD:
-    return rpgl_content_of(frame, field_of(frame, table, path.key));
+    return rpgl_need_record(frame, field_of(frame, table, path.key));
   case RPGL_BY_ITEM:
-    return rpgl_content_of(frame, follow_item(frame, table, path));
+    return rpgl_need_record(frame, follow_item(frame, table, path));
   case RPGL_BY_UPVALUE:
     return follow_upvalue(frame, path);
   case RPGL_BY_METATABLE:
     return table.tag == RPGV_TABLE ? rpgl_content_at(frame, table.as.table->metatable) : NULL;
   case RPGL_BY_VALUE:
-    return parent->upvalue ? rpgl_content_of(frame, parent->baseline) : NULL;
+    return parent->upvalue ? rpgl_need_record(frame, parent->baseline) : NULL;
   default: {
     rpgl_content *local = follow_local(frame, path);
     return local || !parent ? local : follow_upvalue(frame, path);
@@ -284,7 +343,7 @@ bool rpgl_is_tracked_table(const rpgl_frame *frame, const rpgl_content *record) 
 /* The world's own handle is the same after any load. */
 bool rpgl_is_state_object(const rpgl_frame *frame, rpgv_value value) {
   if (rpgv_type(value) != LUA_TUSERDATA)
-    return rpgv_is_object(value) && !rpgl_content_of(frame, value);
+    return rpgv_is_object(value) && !rpgl_is_content(frame, value);
   rpgv_push(frame->lua, value);
   const rpgl_handle *entity = rpgl_to_handle(frame, -1, RPGL_ENTITY);
   lua_pop(frame->lua, 1);

@@ -76,11 +76,14 @@ void rpgl_set_baseline(rpgl_frame *frame, rpgl_content *record, rpgv_value basel
 /* For one that is not in the list any more. */
 void rpgl_remove_content(rpgl_frame *frame, rpgl_content *record);
 
-/* Null unless the object or the upvalue at that address is content. */
+/* Null unless the object or the upvalue at that address has a record. */
 rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address);
 rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value);
-/* What has that name today, or null. A local that a patch has given a namesake, or put into a
- * block, has lost its name. It is still found if the path has rpgl_user_of() as its parent. */
+/* Whether it has a record, or is a built-in. */
+bool rpgl_is_content(const rpgl_frame *frame, rpgv_value value);
+/* What has that name today, or null; a built-in gets its record. A local that a patch has given a
+ * namesake, or put into a block, has lost its name. It is still found if the path has
+ * rpgl_user_of() as its parent. */
 rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path);
 
 /* Of a local at the top of a file: the function through which it was first reached. Else null. */
@@ -106,6 +109,22 @@ bool rpgl_is_implicit_upvalue(const rpgl_frame *frame, const rpgv_closure *closu
 void rpgl_set_upvalue(lua_State *lua, rpgv_closure *closure, int position, rpgv_value value);
 void rpgl_join_upvalues(lua_State *lua, rpgv_closure *closure, int position, rpgv_closure *holder,
                         int holder_position);
+
+/* ---- Built-ins ----
+ * A built-in is a C function in a sandbox's library. They are most of a small world's content, and
+ * have no state, so one has no record until a load names it, a later file moves it, or a module is
+ * reloaded. Until then the index has its table, in whose baseline its name is found. */
+
+/* For a function that is no content yet, and has a string as its key in the table's baseline. */
+void rpgl_add_builtin(rpgl_frame *frame, rpgv_value function, rpgl_content *table);
+/* Whether it is one that has no record. */
+bool rpgl_is_builtin(const rpgl_frame *frame, rpgv_value value);
+/* The record that it would have. */
+rpgl_content rpgl_describe_builtin(const rpgl_frame *frame, rpgv_value function);
+/* As rpgl_content_of(), but a built-in gets its record. */
+rpgl_content *rpgl_need_record(rpgl_frame *frame, rpgv_value value);
+/* Gives them all their records. */
+void rpgl_record_builtins(rpgl_frame *frame);
 
 /* ---- State ---- */
 

@@ -83,8 +83,13 @@ static void update_field(const loading *self, rpgl_content *record, rpgv_value k
   lua_State *lua = frame->lua;
   const rpgv_value now = rpgv_get(lua, record->object.as.table, key);
   const rpgl_mark mark = rpgl_mark_of(frame, record, key);
+  const rpgv_value baseline = rpgv_get(lua, record->baseline.as.table, key);
   const bool was_state = mark == RPGL_OVERWRITTEN || rpgl_is_state_object(frame, before) ||
-                         !rpgv_is_same(before, rpgv_get(lua, record->baseline.as.table, key));
+                         !rpgv_is_same(before, baseline);
+  if (record->path.route == RPGL_BY_LIBRARY) { /* Built-ins keep the names that they had. */
+    rpgl_need_record(frame, baseline);
+    rpgl_need_record(frame, now);
+  }
   /* Only a reload asks who added a field, and the library is never reloaded. */
   const rpgl_mark new_mark = mark_for(self, mark, before, now);
   if (new_mark == RPGL_OVERWRITTEN || record->path.route != RPGL_BY_LIBRARY)

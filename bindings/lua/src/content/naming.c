@@ -75,7 +75,7 @@ static bool can_be_content(const rpgl_naming *self, rpgv_value value, rpgl_path 
 }
 
 void rpgl_name_object(rpgl_naming *self, rpgv_value value, rpgl_path path) {
-  if (!rpgv_is_object(value) || rpgl_content_of(self->frame, value))
+  if (!rpgv_is_object(value) || rpgl_is_content(self->frame, value))
     return;
   if (can_be_content(self, value, &path))
     add(self, value, 0, path);
@@ -137,9 +137,15 @@ static int compare_keys(const void *left, const void *right) {
   return rpgv_compare(((const rpgv_pair *)left)->key, ((const rpgv_pair *)right)->key);
 }
 
-static bool is_path_to_object(rpgv_pair field) {
+static bool leads_to_unnamed(const rpgl_naming *self, rpgv_pair field) {
   return rpgv_is_object(field.value) && !rpgv_is_object(field.key) &&
-         field.key.tag != LUA_TLIGHTUSERDATA;
+         field.key.tag != LUA_TLIGHTUSERDATA && !rpgl_is_content(self->frame, field.value);
+}
+
+static bool is_builtin(const rpgl_naming *self, const rpgl_content *table, rpgv_pair field) {
+  return table->path.route == RPGL_BY_LIBRARY && self->frame->is_sandbox &&
+         rpgv_type(field.key) == LUA_TSTRING && field.value.tag == RPGV_C_CLOSURE &&
+         !rpgl_native_of(self->frame->binding, field.value);
 }
 
 static rpgl_path path_to(const rpgl_frame *frame, rpgl_content *table, rpgv_pair field) {
@@ -149,30 +155,41 @@ static rpgl_path path_to(const rpgl_frame *frame, rpgl_content *table, rpgv_pair
              : (rpgl_path){RPGL_BY_FIELD, table, .key = field.key};
 }
 
-static void name_fields(rpgl_naming *self, rpgl_content *record) {
+/* `count` is at least how many fields lead to unnamed objects. */
+static void name_in_order(rpgl_naming *self, rpgl_content *record, size_t count) {
   lua_State *lua = self->frame->lua;
+  const int top = lua_gettop(lua);
+  rpgv_pair few[16];
+  rpgv_pair *fields =
+      count <= RPGL_COUNT(few) ? few : lua_newuserdatauv(lua, count * sizeof *few, 0);
+  count = 0;
+  RPGV_EACH_PAIR (pair, record->baseline.as.table)
+    if (leads_to_unnamed(self, pair.at))
+      fields[count++] = pair.at;
+  rpg_stable_sort(fields, count, sizeof *fields, compare_keys);
+  for (size_t i = 0; i < count; i++)
+    rpgl_name_object(self, fields[i].value, path_to(self->frame, record, fields[i]));
+  lua_settop(lua, top);
+}
+
+static void name_fields(rpgl_naming *self, rpgl_content *record) {
   const rpgv_table *table = record->baseline.as.table;
   size_t count = 0;
   record->item_count = 0;
   RPGV_EACH_PAIR (pair, table) {
     record->item_count += pair.at.key.tag == RPGV_INTEGER;
-    count += is_path_to_object(pair.at);
     if (rpgv_is_object(pair.at.key)) {
       note_state(self, pair.at.key);
       note_state(self, pair.at.value);
+    } else if (leads_to_unnamed(self, pair.at)) {
+      if (is_builtin(self, record, pair.at))
+        rpgl_add_builtin(self->frame, pair.at.value, record);
+      else
+        count++;
     }
   }
-  if (count > 0) {
-    rpgv_pair *fields = lua_newuserdatauv(lua, count * sizeof *fields, 0);
-    rpgv_pair *next = fields;
-    RPGV_EACH_PAIR (pair, table)
-      if (is_path_to_object(pair.at))
-        *next++ = pair.at;
-    rpg_stable_sort(fields, count, sizeof *fields, compare_keys);
-    for (size_t i = 0; i < count; i++)
-      rpgl_name_object(self, fields[i].value, path_to(self->frame, record, fields[i]));
-    lua_pop(lua, 1);
-  }
+  if (count > 0)
+    name_in_order(self, record, count);
   rpgl_name_object(self, rpgv_of_table(table->metatable),
                    (rpgl_path){RPGL_BY_METATABLE, .parent = record});
 }
@@ -261,7 +278,7 @@ void rpgl_end_naming(rpgl_naming *self) {
   rpgl_name_reachable(self);
   self->is_incidental = true;
   for (rpgv_value object; !rpgv_is_nil(object = rpgl_take_work(frame->lua, &self->state));) {
-    if (rpgl_content_of(frame, object))
+    if (rpgl_is_content(frame, object))
       continue;
     if (object.tag == RPGV_TABLE && !rpgl_is_transient(frame, object))
       look_into_table(self, object.as.table);

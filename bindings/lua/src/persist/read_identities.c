@@ -71,7 +71,7 @@ void rpgl_read_shown_numbers(rpgl_loader *in, const rpg_branch *script) {
     return;
   rpgv_table *numbers = rpgv_push_copy(lua, rpgl_table_in_ref(in->frame, binding->shown_ref));
   RPGV_EACH_PAIR (pair, numbers)
-    if (rpgl_content_of(in->frame, pair.at.key))
+    if (rpgl_is_content(in->frame, pair.at.key))
       rpgv_set(lua, numbers, pair.at.key, RPGV_NIL);
   binding->loaded_last_shown = last.node ? rpg_branch_integer(last, 1, RPG_TREE_MAX_INTEGER) : 0;
   EACH_ITEM (item, &list) {

@@ -321,27 +321,39 @@ static bool is_worth_saving(const rpgl_writer *out, const rpgl_content *record) 
             rpgl_shown_number(out->frame, record->object) != 0)));
 }
 
+typedef struct ranked_list {
+  ranked *items;
+  size_t count, capacity;
+} ranked_list;
+
+static void add_if_worth_saving(const rpgl_writer *out, ranked_list *list,
+                                const rpgl_content *record) {
+  if (!is_worth_saving(out, record))
+    return;
+  if (list->count == list->capacity) {
+    const ranked *fewer = list->items;
+    list->capacity = 2 * list->capacity + 16;
+    list->items = RPGL_WORK_NEW(&out->work, ranked, list->capacity);
+    for (size_t i = 0; i < list->count; i++)
+      list->items[i] = fewer[i];
+  }
+  list->items[list->count++] = (ranked){record->hash, record};
+}
+
 /* By their names, since a reload changes the order of the records. */
 static void reach_changed_content(rpgl_writer *out) {
-  size_t count = 0;
-  size_t capacity = 0;
-  ranked *changed = NULL;
-  RPGL_EACH_CONTENT (record, out->frame->binding) {
-    if (!is_worth_saving(out, record))
-      continue;
-    if (count == capacity) {
-      const ranked *fewer = changed;
-      capacity = 2 * capacity + 16;
-      changed = RPGL_WORK_NEW(&out->work, ranked, capacity);
-      for (size_t i = 0; i < count; i++)
-        changed[i] = fewer[i];
-    }
-    changed[count++] = (ranked){record->hash, record};
-  }
-  if (count > 1)
-    rpg_stable_sort(changed, count, sizeof *changed, compare_ranks);
-  for (size_t i = 0; i < count; i++)
-    rpgl_reach_content(out, changed[i].item);
+  const rpgl_binding *binding = out->frame->binding;
+  ranked_list changed = {0};
+  RPGL_EACH_CONTENT (record, binding)
+    add_if_worth_saving(out, &changed, record);
+  const rpgv_table *shown = rpgl_table_in_ref(out->frame, binding->shown_ref);
+  RPGV_EACH_PAIR (pair, shown)
+    if (rpgl_is_builtin(out->frame, pair.at.key))
+      add_if_worth_saving(out, &changed, rpgl_record_in_save(out, pair.at.key));
+  if (changed.count > 1)
+    rpg_stable_sort(changed.items, changed.count, sizeof(ranked), compare_ranks);
+  for (size_t i = 0; i < changed.count; i++)
+    rpgl_reach_content(out, changed.items[i].item);
 }
 
 /* ---- The branch ---- */

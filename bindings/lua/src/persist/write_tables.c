@@ -46,7 +46,7 @@ static bool make_entry(const rpgl_writer *out, rpgv_pair pair, rpgl_ranked_pair 
     if (rpg_lua_entity_number(out->frame->lua, -1, &entry->order)) {
       entry->rank = ENTITY_KEY;
     } else {
-      entry->rank = rpgl_content_of(out->frame, pair.key) ? CONTENT_KEY : STATE_KEY;
+      entry->rank = rpgl_is_content(out->frame, pair.key) ? CONTENT_KEY : STATE_KEY;
       entry->order = rpgl_age_of(out, pair.key);
     }
     lua_pop(out->frame->lua, 1);

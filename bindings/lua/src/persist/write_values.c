@@ -59,8 +59,20 @@ static rpgl_node *add_node(rpgl_writer *out, const void *address, unsigned char 
   return node;
 }
 
+const rpgl_content *rpgl_record_in_save(const rpgl_writer *out, rpgv_value object) {
+  if (!rpgl_is_builtin(out->frame, object))
+    return rpgl_content_of(out->frame, object);
+  rpgl_content *record = rpgl_recall(&out->work, object.as.object);
+  if (!record) {
+    record = RPGL_WORK_NEW(&out->work, rpgl_content, 1);
+    *record = rpgl_describe_builtin(out->frame, object);
+    rpgl_note(&out->work, object.as.object, record);
+  }
+  return record;
+}
+
 rpgl_node *rpgl_node_of(const rpgl_writer *out, rpgv_value object) {
-  const rpgl_content *record = rpgl_content_of(out->frame, object);
+  const rpgl_content *record = rpgl_record_in_save(out, object);
   return rpgl_recall(&out->work, record ? (const void *)record : object.as.object);
 }
 
@@ -89,7 +101,7 @@ rpgl_node *rpgl_reach_content(rpgl_writer *out, const rpgl_content *record) {
 }
 
 rpgl_node *rpgl_reach(rpgl_writer *out, rpgv_value object) {
-  const rpgl_content *record = rpgl_content_of(out->frame, object);
+  const rpgl_content *record = rpgl_record_in_save(out, object);
   rpgl_node *node =
       record ? rpgl_reach_content(out, record) : rpgl_recall(&out->work, object.as.object);
   return node ? node : add_node(out, object.as.object, object.tag);
@@ -114,7 +126,7 @@ static const char *flaw_of_function(const rpgl_writer *out, rpgv_value function)
 const char *rpgl_flaw_of(const rpgl_writer *out, rpgv_value value) {
   switch (rpgv_type(value)) {
   case LUA_TFUNCTION:
-    return rpgl_content_of(out->frame, value) ? NULL : flaw_of_function(out, value);
+    return rpgl_is_content(out->frame, value) ? NULL : flaw_of_function(out, value);
   case LUA_TUSERDATA:
   case LUA_TLIGHTUSERDATA:
     return rpgl_class_of(out, value) != RPGL_NO_CLASS || rpgl_content_of(out->frame, value)

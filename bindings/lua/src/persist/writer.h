@@ -62,6 +62,8 @@ typedef struct rpgl_blank_data {
 rpgv_value rpgl_value_of_node(const rpgl_node *node);
 rpgl_class rpgl_class_of(const rpgl_writer *out, rpgv_value value);
 uint64_t rpgl_age_of(const rpgl_writer *out, rpgv_value object);
+/* As rpgl_content_of(), but a built-in gets a record in the workspace. */
+const rpgl_content *rpgl_record_in_save(const rpgl_writer *out, rpgv_value object);
 /* Null if it has not been reached. */
 rpgl_node *rpgl_node_of(const rpgl_writer *out, rpgv_value object);
 rpgl_node *rpgl_reach(rpgl_writer *out, rpgv_value object);

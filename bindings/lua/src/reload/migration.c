@@ -523,6 +523,7 @@ static void carry(rpgl_frame *frame, void *unused) {
   self.objects = rpgl_push_worklist(lua);
 
   rpgv_closure *old_chunk = rpgl_chunk_of(frame, module, 0);
+  rpgl_record_builtins(frame); /* or those that get a record from here on would count as new */
   const rpgl_content *last_old = content->last;
   if (chunk)
     rpgl_use_file(frame, (rpgl_file){chunk, module});
