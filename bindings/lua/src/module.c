@@ -158,6 +158,8 @@ void rpg_lua_open(lua_State *lua, rpg_world *world, const rpg_lua_host *host) {
   rpgl_binding *binding = lua_newuserdatauv(lua, sizeof *binding, 0);
   memset(binding, 0, sizeof *binding);
   binding->world = world;
+  for (int i = RPGL_NO_CLASS; i < RPGL_CLASS_COUNT; i++)
+    binding->classes[i].receiver = (rpgl_receiver){binding, (rpgl_class)i};
   binding->first_settings = rpg_world_settings(world);
   if (host)
     binding->host = *host;

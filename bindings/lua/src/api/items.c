@@ -46,11 +46,7 @@ static int define_affixes(rpgl_frame *frame) {
 void rpg_lua_push_affix_functions(lua_State *lua, int module) {
   static const rpgl_function definer = {"affix", define_affixes, 3};
   static const rpgl_function checker = {"affix", check_affix, 1};
-  lua_getfield(lua, module, definer.name);
-  lua_getupvalue(lua, -1, 1);
-  const rpgl_closure *sibling = lua_touserdata(lua, -1);
-  rpgl_frame frame = {.lua = lua, .binding = sibling->binding};
-  lua_pop(lua, 2);
+  rpgl_frame frame = {.lua = lua, .binding = rpgl_binding_of_module(lua, module, definer.name)};
   rpgl_push_function(&frame, &definer, RPGL_NO_CLASS);
   rpgl_push_function(&frame, &checker, RPGL_NO_CLASS);
 }

@@ -129,7 +129,7 @@ enum { AWAITING_TIME, AWAITING_CONDITION, AWAITING_EVENT };
 
 static int finish_wait(lua_State *lua, int status, lua_KContext awaited) {
   (void)status;
-  rpgl_binding *binding = rpgl_running_closure(lua)->binding;
+  rpgl_binding *binding = rpgl_running_receiver(lua)->binding;
   /* An attached state has `coroutine.resume`, but only the engine ends a wait. */
   if (lua != binding->running) {
     lua_settop(lua, 0);

@@ -213,12 +213,8 @@ static void track(rpgl_frame *frame) {
 
 void rpg_lua_track_attached(lua_State *lua) {
   luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
-  lua_getfield(lua, -1, "save"); /* any function of the module knows the binding */
-  lua_getupvalue(lua, -1, 1);
-  const rpgl_closure *closure = lua_touserdata(lua, -1);
-  lua_pop(lua, 2);
   rpgl_frame frame;
-  rpgl_begin(&frame, lua, closure->binding, lua_gettop(lua));
+  rpgl_begin(&frame, lua, rpgl_binding_of_module(lua, -1, "save"), lua_gettop(lua));
   track(&frame);
   lua_settop(lua, frame.scratch_slot - 1);
 }

@@ -44,6 +44,12 @@ typedef enum rpgl_class {
   RPGL_CLASS_COUNT
 } rpgl_class;
 
+/* What a function of the API is called on: base/functions.h. */
+typedef struct rpgl_receiver {
+  struct rpgl_binding *binding;
+  rpgl_class self_class;
+} rpgl_receiver;
+
 /* Memory that grows, in a userdata. */
 typedef struct rpgl_buffer {
   void *data;
@@ -104,6 +110,7 @@ typedef struct rpgl_binding {
   size_t anchor_count, free_anchor_count;
 
   struct {
+    rpgl_receiver receiver;
     const void *metatable;
     int metatable_ref, methods_ref;
   } classes[RPGL_CLASS_COUNT];
@@ -132,6 +139,7 @@ typedef struct rpgl_binding {
   bool reading_event;            /* a hook's changes are on their way to the engine */
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;
+  int copies_ref;     /* an empty table, or false: api/definitions.c */
   int transients_ref; /* weak: true for a table of rpg.memo, false for one of rpg.transient */
   int shown_ref, loaded_shown_ref; /* base/outputs.h; the second is a load's */
   lua_Integer last_shown, loaded_last_shown;

@@ -3,10 +3,11 @@
 
 #include "base/handles.h"
 
-static inline int dispatch(lua_State *lua, const rpgl_closure *closure, uint64_t surcharge) {
+static inline int dispatch(lua_State *lua, const rpgl_receiver *receiver,
+                           const rpgl_function *function, uint64_t surcharge) {
   rpgl_frame frame;
-  rpgl_begin(&frame, lua, closure->binding, closure->function->arguments);
-  frame.function = closure->function->name;
+  rpgl_begin(&frame, lua, receiver->binding, function->arguments);
+  frame.function = function->name;
   if (rpgl_in_finalizer(lua, frame.binding)) {
     rpgl_fail(&frame, "rpg cannot be used from a __gc metamethod: note there what is to be done, "
                       "and do it later");
@@ -16,31 +17,46 @@ static inline int dispatch(lua_State *lua, const rpgl_closure *closure, uint64_t
     rpgl_fail(&frame, RPG_STACK_OVERFLOW);
   if (*frame.binding->is_collection_due)
     rpg_collect_names(frame.world); /* a script that never ticks makes names too */
-  if (closure->self_class != RPGL_NO_CLASS) {
-    frame.self = rpgl_to_handle(&frame, 1, closure->self_class);
+  if (receiver->self_class != RPGL_NO_CLASS) {
+    frame.self = rpgl_to_handle(&frame, 1, receiver->self_class);
     if (!frame.self) {
-      const char *class_name = rpgl_class_name(closure->self_class);
+      const char *class_name = rpgl_class_name(receiver->self_class);
       rpgl_fail(&frame, "'%s' is a method of each %s: call it with a colon, as in %s:%s(...)",
                 frame.function, class_name, class_name, frame.function);
     }
   }
-  return closure->function->run(&frame);
+  return function->run(&frame);
 }
 
-int rpgl_dispatch(lua_State *lua) { return dispatch(lua, rpgv_first_upvalue(lua), 0); }
+static inline int dispatch_in_sandbox(lua_State *lua, uint64_t surcharge) {
+  return dispatch(lua, rpgv_pointer_in_upvalue(lua, RPGL_RECEIVER_UPVALUE),
+                  rpgv_pointer_in_upvalue(lua, RPGL_FUNCTION_UPVALUE), surcharge);
+}
+
+int rpgl_dispatch(lua_State *lua) { return dispatch_in_sandbox(lua, 0); }
 
 static int enter_from_sandbox(lua_State *lua) {
-  return dispatch(lua, rpgv_first_upvalue(lua), RPGL_CALL_SURCHARGE);
+  return dispatch_in_sandbox(lua, RPGL_CALL_SURCHARGE);
 }
 
 static int enter(lua_State *lua) {
-  return dispatch(lua, rpgl_running_closure(lua), RPGL_CALL_SURCHARGE);
+  return dispatch(lua, rpgl_running_receiver(lua),
+                  lua_touserdata(lua, lua_upvalueindex(RPGL_FUNCTION_UPVALUE)),
+                  RPGL_CALL_SURCHARGE);
 }
 
 void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class) {
-  rpgl_closure *closure = lua_newuserdatauv(frame->lua, sizeof *closure, 0);
-  *closure = (rpgl_closure){frame->binding, function, self_class};
-  lua_pushcclosure(frame->lua, frame->is_sandbox ? enter_from_sandbox : enter, 1);
+  lua_pushlightuserdata(frame->lua, &frame->binding->classes[self_class].receiver);
+  lua_pushlightuserdata(frame->lua, (void *)function);
+  lua_pushcclosure(frame->lua, frame->is_sandbox ? enter_from_sandbox : enter, 2);
+}
+
+rpgl_binding *rpgl_binding_of_module(lua_State *lua, int index, const char *function) {
+  lua_getfield(lua, index, function);
+  lua_getupvalue(lua, -1, RPGL_RECEIVER_UPVALUE);
+  const rpgl_receiver *receiver = lua_touserdata(lua, -1);
+  lua_pop(lua, 2);
+  return receiver->binding;
 }
 
 void rpgl_add_short_cut(rpgl_frame *frame, const char *name, lua_CFunction entry) {
@@ -49,8 +65,9 @@ void rpgl_add_short_cut(rpgl_frame *frame, const char *name, lua_CFunction entry
   lua_State *lua = frame->lua;
   if (frame->binding->host.is_sandbox) {
     lua_getfield(lua, -1, name);
-    lua_getupvalue(lua, -1, 1);
-    lua_pushcclosure(lua, entry, 1);
+    lua_getupvalue(lua, -1, RPGL_RECEIVER_UPVALUE);
+    lua_getupvalue(lua, -2, RPGL_FUNCTION_UPVALUE);
+    lua_pushcclosure(lua, entry, 2);
     lua_setfield(lua, -3, name);
     lua_pop(lua, 1);
   }
@@ -67,7 +84,8 @@ static void set_functions(rpgl_frame *frame, const rpgl_function *functions,
 
 void rpgl_push_metatable(rpgl_frame *frame, const rpgl_function *metamethods,
                          rpgl_class self_class) {
-  lua_newtable(frame->lua);
+  enum { MOST_FIELDS = 8 };
+  lua_createtable(frame->lua, 0, MOST_FIELDS);
   set_functions(frame, metamethods, self_class);
   lua_pushboolean(frame->lua, false);
   lua_setfield(frame->lua, -2, "__metatable");

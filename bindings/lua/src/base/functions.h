@@ -11,16 +11,15 @@ typedef struct rpgl_function {
   int arguments;                 /* `self` included */
 } rpgl_function;
 
-/* The one upvalue of every such function. */
-typedef struct rpgl_closure {
-  rpgl_binding *binding;
-  const rpgl_function *function;
-  rpgl_class self_class;
-} rpgl_closure;
+/* The upvalues of every such function, which are light userdata. */
+enum { RPGL_RECEIVER_UPVALUE = 1, RPGL_FUNCTION_UPVALUE };
 
-static inline const rpgl_closure *rpgl_running_closure(lua_State *lua) {
-  return lua_touserdata(lua, lua_upvalueindex(1));
+static inline const rpgl_receiver *rpgl_running_receiver(lua_State *lua) {
+  return lua_touserdata(lua, lua_upvalueindex(RPGL_RECEIVER_UPVALUE));
 }
+
+/* That of the module at `index`, which its function of that name knows. */
+rpgl_binding *rpgl_binding_of_module(lua_State *lua, int index, const char *function);
 
 /* Lua answers no question about its collector while that runs a finalizer. */
 static inline bool rpgl_in_finalizer(lua_State *lua, const rpgl_binding *binding) {

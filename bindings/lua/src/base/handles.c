@@ -15,12 +15,13 @@ const char *rpgl_class_name(rpgl_class handle_class) {
 
 void rpgl_define_class(rpgl_frame *frame, rpgl_class handle_class,
                        const rpgl_function *metamethods) {
+  enum { ENTITY_METHODS = 64 };
   lua_State *lua = frame->lua;
   rpgl_push_metatable(frame, metamethods, handle_class);
   lua_pushfstring(lua, "rpg.%s", rpgl_class_name(handle_class));
   lua_setfield(lua, -2, "__name");
   frame->binding->classes[handle_class].metatable = lua_topointer(lua, -1);
-  lua_newtable(lua);
+  lua_createtable(lua, 0, handle_class == RPGL_ENTITY ? ENTITY_METHODS : 0);
   lua_pushvalue(lua, -1);
   lua_setfield(lua, -3, "__methods");
   rpgl_store(lua, &frame->binding->classes[handle_class].methods_ref);
@@ -112,7 +113,7 @@ void rpgl_assign_data(rpgl_frame *frame, int user_value) {
 static const rpgl_word removable_fields[] = {WORD_VALID, NO_WORD};
 
 static rpgl_class class_of_self(const rpgl_frame *frame) {
-  return rpgl_running_closure(frame->lua)->self_class;
+  return rpgl_running_receiver(frame->lua)->self_class;
 }
 
 static int remove_object(rpgl_frame *frame) {

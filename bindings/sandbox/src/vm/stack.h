@@ -27,9 +27,9 @@ static inline void *rpgv_memory_of(rpgv_userdata *userdata) {
                                     : (void *)(userdata->values + userdata->value_count);
 }
 
-/* That of the running C closure's first upvalue, which is a full userdata. */
-static inline void *rpgv_first_upvalue(lua_State *lua) {
-  return rpgv_memory_of(rpgv_thread_of(lua)->call->function->as.c_closure->upvalues[0].as.userdata);
+/* The light userdata in an upvalue of the running C closure, from 1. */
+static inline void *rpgv_pointer_in_upvalue(lua_State *lua, int position) {
+  return rpgv_thread_of(lua)->call->function->as.c_closure->upvalues[position - 1].as.object;
 }
 
 /* Whether the running function was called as a statement. */
