@@ -40,10 +40,11 @@ static bool copy_deeply(rpgl_frame *frame, int copies, int depth) {
     lua_pushvalue(lua, original.index);
     lua_pushvalue(lua, -2);
     lua_rawset(lua, copies);
-    for (lua_pushnil(lua); lua_next(lua, original.index);) {
+    size_t slot = 0;
+    for (lua_pushnil(lua); rpgl_next(frame, original.index, &slot); lua_pop(lua, 1)) {
       has_function |= copy_deeply(frame, copies, depth + 1);
       lua_pushvalue(lua, -2);
-      lua_insert(lua, -2);
+      lua_pushvalue(lua, -2);
       lua_rawset(lua, original.index + 1);
     }
   }
@@ -51,12 +52,30 @@ static bool copy_deeply(rpgl_frame *frame, int copies, int depth) {
   return has_function;
 }
 
+/* One table of copies serves each call in turn. It leaves its ref meanwhile, since an error would
+ * leave it full. One that has grown is dropped, so that no call's charge depends on another. */
 static bool push_copy(rpgl_frame *frame, int index) {
   enum { USUAL_TABLES = 4 };
-  lua_createtable(frame->lua, 0, USUAL_TABLES);
-  lua_pushvalue(frame->lua, index);
-  const bool has_function = copy_deeply(frame, lua_gettop(frame->lua) - 1, 0);
-  lua_remove(frame->lua, -2);
+  lua_State *lua = frame->lua;
+  if (rpgl_push_ref(lua, frame->binding->copies_ref) != LUA_TTABLE) {
+    lua_pop(lua, 1);
+    lua_createtable(lua, 0, USUAL_TABLES);
+  }
+  const int copies = lua_gettop(lua);
+  lua_pushboolean(lua, false);
+  rpgl_store(lua, &frame->binding->copies_ref);
+  lua_pushvalue(lua, index);
+  const bool has_function = copy_deeply(frame, copies, 0);
+  size_t count = 0;
+  for (lua_pushnil(lua); lua_next(lua, copies); count++) {
+    lua_copy(lua, -2, -1);
+    lua_pushnil(lua);
+    lua_rawset(lua, copies);
+  }
+  lua_insert(lua, copies);
+  if (count <= USUAL_TABLES)
+    rpgl_store(lua, &frame->binding->copies_ref);
+  lua_settop(lua, copies);
   return has_function;
 }
 
@@ -274,6 +293,8 @@ void rpgl_open_definitions(rpgl_frame *frame) {
                                             {"suggest", suggest, 2},
                                             {0}};
   rpgl_add_functions(frame, functions);
+  lua_pushboolean(frame->lua, false);
+  rpgl_store(frame->lua, &frame->binding->copies_ref);
 }
 
 /* ---- What the running files define ---- */

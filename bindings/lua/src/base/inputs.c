@@ -188,9 +188,11 @@ void rpgl_charge_slots(const rpgl_frame *frame, int index) {
 size_t rpgl_count_entries(rpgl_frame *frame, rpgl_input table) {
   rpgl_table(frame, table);
   size_t count = 0;
-  size_t slot = 0;
-  for (lua_pushnil(frame->lua); rpgl_next(frame, table.index, &slot); lua_pop(frame->lua, 1))
-    count++;
+  if (frame->is_sandbox)
+    count = rpgv_pair_count(rpgl_address_at(frame, table.index));
+  else
+    for (lua_pushnil(frame->lua); lua_next(frame->lua, table.index); lua_pop(frame->lua, 1))
+      count++;
   rpg_charge(frame->world, count);
   return count;
 }
