@@ -3,6 +3,7 @@
 #include "budget/memory.h"
 #include "library/library.h"
 #include "vm/borders.h"
+#include "vm/tables.h"
 
 _Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404 &&
                    LUA_VERSION_RELEASE_NUM != 50405 && LUA_VERSION_RELEASE_NUM != 50407,
@@ -36,9 +37,17 @@ static bool finds_stamps(lua_State *lua) {
   return is_found;
 }
 
+/* The libraries and a small game's scripts would grow it to this, in a dozen steps. */
+static void enlarge_registry(lua_State *lua) {
+  enum { REFS = 256, OTHER_KEYS = 32 };
+  rpgv_lay_out(lua, rpgv_at(lua, LUA_REGISTRYINDEX).as.table,
+               &(rpgv_layout){.array_size = REFS, .limit = REFS, .node_count = OTHER_KEYS});
+}
+
 void rpg_sandbox_prepare(lua_State *lua) {
   if (!rpg_sandbox_of(lua)->facts.is_known || !finds_stamps(lua))
     luaL_error(lua, "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8");
+  enlarge_registry(lua);
   rpg_budget_open(lua);
   set_collector_pace(lua);
 }

@@ -124,13 +124,15 @@ void rpgl_forget_freed_names(rpgl_binding *binding) {
 void rpgl_open_symbols(rpgl_frame *frame) {
   frame->binding->is_collection_due = rpg_names_due_flag(frame->world);
   rehash(frame->lua, frame->binding, FIRST_CAPACITY);
+  rpgl_reserve(frame->lua, &frame->binding->name_refs, FIRST_CAPACITY * sizeof(rpgl_string));
   for (int word = NO_WORD + 1; word < RPGL_WORD_COUNT; word++) {
-    lua_pushstring(frame->lua, rpgl_word_texts[word]);
-    rpgl_symbol *symbol = rpgl_intern(frame, -1);
-    symbol->word = (uint8_t)word;
-    rpg_keep_name(frame->world, symbol->name);
-    frame->binding->word_names[word] = symbol->name;
-    frame->binding->word_refs[word] = rpgl_string_of(frame, symbol->name).ref;
-    lua_pop(frame->lua, 1);
+    const char *text = rpgl_word_texts[word];
+    rpg_name name;
+    rpgl_check(frame, rpg_borrow_name(frame->world, text, strlen(text), &name));
+    rpg_keep_name(frame->world, name);
+    const rpgl_string string = rpgl_string_of(frame, name);
+    rpgl_probe(frame->binding, string.address)->word = (uint8_t)word;
+    frame->binding->word_names[word] = name;
+    frame->binding->word_refs[word] = string.ref;
   }
 }

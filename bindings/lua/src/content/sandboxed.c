@@ -9,12 +9,25 @@ static void begin_above(rpgl_frame *frame, lua_State *lua) {
   lua_pushvalue(lua, -2);
 }
 
+/* Pops a function, and gives the table below it the iterator that it returns for no text. */
+static void add_iterator(lua_State *lua, const char *name, bool is_lax) {
+  lua_pushliteral(lua, "");
+  lua_pushboolean(lua, is_lax);
+  lua_call(lua, 2, 1);
+  lua_setfield(lua, -2, name);
+}
+
 /* A loop holds these functions, which no table of the library has. */
 static void push_iterators(lua_State *lua) {
-  if (luaL_loadstring(lua, "return { ipairs = ipairs {}, codes = utf8.codes '',"
-                           " lax_codes = (utf8.codes('', true)) }") != LUA_OK)
-    lua_error(lua);
-  lua_call(lua, 0, 1);
+  lua_getglobal(lua, "utf8");
+  lua_createtable(lua, 0, 3);
+  lua_getglobal(lua, "ipairs");
+  add_iterator(lua, "ipairs", false);
+  lua_getfield(lua, -2, "codes");
+  add_iterator(lua, "codes", false);
+  lua_getfield(lua, -2, "codes");
+  add_iterator(lua, "lax_codes", true);
+  lua_remove(lua, -2);
 }
 
 static rpgv_value keep_global(lua_State *lua, const char *name) {

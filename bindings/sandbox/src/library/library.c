@@ -54,17 +54,14 @@ static void amend_string(lua_State *lua) {
 /* A bare C function is only an address, which differs between processes; as a closure it has a
  * serial, and a place in the block for `next` to follow. */
 static void give_functions_identity(lua_State *lua) {
-  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
-    if (!lua_iscfunction(lua, -1))
-      continue;
-    if (lua_getupvalue(lua, -1, 1)) {
-      lua_pop(lua, 1);
-      continue;
+  const rpgv_table *library = rpgv_at(lua, -1).as.table;
+  RPGV_EACH_PAIR (pair, library) {
+    if (pair.at.value.tag == RPGV_BARE_C_FUNCTION) {
+      rpgv_push(lua, pair.at.key);
+      lua_pushnil(lua);
+      lua_pushcclosure(lua, pair.at.value.as.function, 1);
+      lua_rawset(lua, -3);
     }
-    lua_pushvalue(lua, -2);
-    lua_pushnil(lua);
-    lua_pushcclosure(lua, lua_tocfunction(lua, -3), 1);
-    lua_rawset(lua, -5);
   }
 }
 

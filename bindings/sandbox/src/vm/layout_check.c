@@ -116,8 +116,10 @@ static int catch_failure(lua_State *lua) {
 
 static bool has_known_unwinding(lua_State *lua) {
   lua_pushcfunction(lua, catch_failure);
+  const rpgv_value bare = rpgv_at(lua, -1);
   const rpgv_call *close = rpgv_thread_of(run_until(lua, "__close"))->call;
-  return close->caller->status ==
+  return bare.tag == RPGV_BARE_C_FUNCTION && bare.as.function == catch_failure &&
+         close->caller->status ==
              (RPGV_ALLOWS_HOOKS | RPGV_IS_C | RPGV_IS_PROTECTED | LUA_ERRRUN << RPGV_ERROR_SHIFT) &&
          close->function[-1].tag == RPGV_TRUE;
 }

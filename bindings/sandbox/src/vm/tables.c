@@ -5,17 +5,6 @@
 
 #include <string.h>
 
-/* The flag that says that the array's size is the next power of two above `limit`. */
-enum { SIZE_IS_ABOVE_LIMIT = 128 };
-
-size_t rpgv_array_size(const rpgv_table *table) {
-  size_t size = table->limit;
-  if (table->flags & SIZE_IS_ABOVE_LIMIT)
-    for (size = 1; size < table->limit;)
-      size *= 2;
-  return size;
-}
-
 static bool is_vacant(const rpgv_node *node) { return (node->value_tag & 15) == LUA_TNIL; }
 
 rpgv_layout rpgv_layout_of(const rpgv_table *table) {
@@ -189,7 +178,7 @@ static void place_nodes(lua_State *lua, rpgv_table *table, rpgv_table *contents,
                                   layout->links[i].next, key.as};
   }
   table->last_free = table->nodes + layout->last_free;
-  table->flags &= SIZE_IS_ABOVE_LIMIT;
+  table->flags &= RPGV_SIZE_IS_ABOVE_LIMIT;
 }
 
 size_t rpgv_pair_count(const rpgv_table *table) {
@@ -245,5 +234,6 @@ void rpgv_lay_out(lua_State *lua, rpgv_table *table, const rpgv_layout *layout) 
   const bool can_be_less = (size & (size - 1)) == 0 && layout->limit > size / 2;
   const bool is_less = can_be_less && layout->limit < size;
   table->limit = (unsigned)(is_less ? layout->limit : size);
-  table->flags = (table->flags & ~SIZE_IS_ABOVE_LIMIT) | (is_less ? SIZE_IS_ABOVE_LIMIT : 0);
+  table->flags =
+      (table->flags & ~RPGV_SIZE_IS_ABOVE_LIMIT) | (is_less ? RPGV_SIZE_IS_ABOVE_LIMIT : 0);
 }

@@ -22,6 +22,7 @@ enum {
   RPGV_SHORT_STRING = LUA_TSTRING | RPGV_COLLECTED,
   RPGV_TABLE = LUA_TTABLE | RPGV_COLLECTED,
   RPGV_CLOSURE = LUA_TFUNCTION | RPGV_COLLECTED,
+  RPGV_BARE_C_FUNCTION = LUA_TFUNCTION | 16,
   RPGV_C_CLOSURE = LUA_TFUNCTION | 32 | RPGV_COLLECTED,
   RPGV_DEAD_KEY = LUA_NUMTYPES + 2
 };
@@ -49,6 +50,7 @@ typedef union rpgv_payload {
   struct rpgv_userdata *userdata;
   struct rpgv_closure *closure;
   struct rpgv_c_closure *c_closure;
+  lua_CFunction function;
   lua_Integer integer;
   lua_Number real;
 } rpgv_payload;
@@ -125,7 +127,16 @@ typedef struct rpgv_pair {
   rpgv_value key, value;
 } rpgv_pair;
 
-size_t rpgv_array_size(const rpgv_table *table);
+/* The flag that says that the array's size is the next power of two above `limit`. */
+enum { RPGV_SIZE_IS_ABOVE_LIMIT = 128 };
+
+static inline size_t rpgv_array_size(const rpgv_table *table) {
+  size_t size = table->limit;
+  if (table->flags & RPGV_SIZE_IS_ABOVE_LIMIT)
+    for (size = 1; size < table->limit;)
+      size *= 2;
+  return size;
+}
 
 static inline size_t rpgv_node_count(const rpgv_table *table) {
   return table->last_free ? (size_t)1 << table->log2_of_node_count : 0;
