@@ -133,7 +133,7 @@ static void name_module(rpgl_naming *naming, rpgv_value name) {
   const rpgv_value module = rpgv_get(frame->lua, modules_of(frame), name);
   rpgv_set(frame->lua, awaited_of(frame), name, rpgv_is_nil(module) ? PRESENT : RPGV_NIL);
   if (!stays_the_hosts(naming, module))
-    rpgl_name_object(naming, module, (rpgl_path){RPGL_BY_MODULE, .key = name});
+    rpgl_name_object(naming, module, (rpgl_path){.route = RPGL_BY_MODULE, .key = name});
 }
 
 void rpgl_name_roots(rpgl_naming *naming) {

@@ -158,7 +158,7 @@ bool rpgl_can_be_attached_content(const rpgl_naming *naming, rpgv_value object, 
   if (rpgv_type(object) == LUA_TTHREAD || rpgv_wraps_thread(object) || is_handle(frame, object))
     return false;
   if (!rpgv_is_nil(module) && path->route != RPGL_BY_LIBRARY)
-    *path = (rpgl_path){RPGL_BY_MODULE, .key = module};
+    *path = (rpgl_path){.route = RPGL_BY_MODULE, .key = module};
   if (object.tag != RPGV_TABLE || path->route == RPGL_BY_MODULE)
     return true;
   return rpgl_is_after_loading(naming)

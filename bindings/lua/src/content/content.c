@@ -11,8 +11,10 @@
 #include "vm/stack.h"
 #include "vm/tables.h"
 
-/* The user values of a record. It has only as many as it needs: most are of functions. */
-enum { OBJECT = 1, KEY, BASELINE, SCOPE };
+/* The user values of a record. */
+enum { OBJECT = 1, BASELINE, SCOPE, KEY, USER_VALUES = KEY };
+_Static_assert(offsetof(rpgl_content, path.parent) == USER_VALUES * sizeof(rpgv_value),
+               "a record begins with its user values");
 
 static rpgv_value pointer_to(const void *address) {
   return (rpgv_value){{.object = (void *)address}, LUA_TLIGHTUSERDATA};
@@ -57,7 +59,7 @@ uint64_t rpgl_hash_of_path(rpgl_path path) {
 
 /* With Lua's heads of the record and of the copy, and the record's node in the index. */
 static size_t size_of(const rpgl_content *record) {
-  enum { OVERHEAD = 160 };
+  enum { OVERHEAD = 128 };
   const bool has_copy =
       !record->upvalue && !record->is_frozen && record->baseline.tag == RPGV_TABLE;
   const rpgv_table *copy = record->baseline.as.table;
@@ -72,25 +74,31 @@ static void keep(lua_State *lua, int user_value, rpgv_value value) {
   lua_setiuservalue(lua, -2, user_value);
 }
 
+/* Null for any other value. */
+static rpgl_content *record_in(rpgv_value userdata) {
+  return rpgv_type(userdata) == LUA_TUSERDATA ? (void *)userdata.as.userdata->values : NULL;
+}
+
 static rpgl_content record_for(rpgv_value object, int upvalue, rpgl_path path) {
-  return (rpgl_content){
-      upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1] : object.as.object, object,
-      .path = path, .upvalue = (uint8_t)upvalue, .hash = rpgl_hash_of_path(path)};
+  return (rpgl_content){.object = object,
+                        .address = upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1]
+                                           : object.as.object,
+                        .path = path,
+                        .upvalue = (uint8_t)upvalue,
+                        .hash = rpgl_hash_of_path(path)};
 }
 
 rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue, rpgl_path path) {
   lua_State *lua = frame->lua;
   rpgl_content_set *content = &frame->binding->content;
   rpgl_push_ref(lua, content->records_ref);
-  const bool has_baseline = upvalue || object.tag == RPGV_TABLE;
-  const int user_values = !rpgv_is_nil(path.scope) ? SCOPE : has_baseline ? BASELINE : KEY;
-  rpgl_content *record = lua_newuserdatauv(lua, sizeof *record, user_values);
+  lua_newuserdatauv(lua, sizeof(rpgl_content) - offsetof(rpgl_content, path.parent), USER_VALUES);
+  rpgl_content *record = record_in(rpgv_at(lua, -1));
   content->records = rpgv_at(lua, -2).as.table;
   *record = record_for(object, upvalue, path);
   keep(lua, OBJECT, object);
+  keep(lua, SCOPE, path.scope);
   keep(lua, KEY, path.key);
-  if (user_values == SCOPE)
-    keep(lua, SCOPE, path.scope);
   lua_rawsetp(lua, -2, record->address);
   lua_pop(lua, 1);
   *(content->last ? &content->last->next : &content->first) = record;
@@ -112,7 +120,6 @@ void rpgl_set_baseline(rpgl_frame *frame, rpgl_content *record, rpgv_value basel
   keep(lua, BASELINE, baseline);
   lua_pop(lua, 2);
   frame->binding->content.bytes -= record->size;
-  record->baseline = baseline;
   record->size = size_of(record);
   frame->binding->content.bytes += record->size;
 }
@@ -136,10 +143,6 @@ static rpgv_value entry_of(const rpgl_frame *frame, rpgv_value value) {
   const bool can_be = rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION ||
                       (rpgv_type(value) == LUA_TUSERDATA && !frame->is_sandbox);
   return can_be ? entry_at(frame, value.as.object) : RPGV_NIL;
-}
-
-static rpgl_content *record_in(rpgv_value entry) {
-  return rpgv_type(entry) == LUA_TUSERDATA ? rpgv_memory_of(entry.as.userdata) : NULL;
 }
 
 rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address) {
@@ -168,7 +171,7 @@ bool rpgl_is_builtin(const rpgl_frame *frame, rpgv_value value) {
 
 /* Of several keys it has the first in order, as any content does. */
 static rpgl_path path_of_builtin(const rpgl_frame *frame, rpgv_value function) {
-  rpgl_path path = {RPGL_BY_FIELD, .parent = entry_of(frame, function).as.object};
+  rpgl_path path = {.route = RPGL_BY_FIELD, .parent = entry_of(frame, function).as.object};
   RPGV_EACH_PAIR (pair, path.parent->baseline.as.table)
     if (rpgv_is_same(pair.at.value, function) && rpgv_type(pair.at.key) == LUA_TSTRING &&
         (rpgv_is_nil(path.key) || rpgv_compare(pair.at.key, path.key) < 0))

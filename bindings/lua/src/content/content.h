@@ -28,10 +28,10 @@ typedef enum rpgl_route {
 } rpgl_route;
 
 typedef struct rpgl_path {
-  rpgl_route route;
-  struct rpgl_content *parent;
   rpgv_value scope, key;
-  size_t among; /* of an item that is sought: how many the list had */
+  struct rpgl_content *parent;
+  rpgl_route route;
+  uint32_t among; /* of an item that is sought: how many the list had */
 } rpgl_path;
 
 /* Who gave a field or variable its baseline. */
@@ -41,26 +41,27 @@ typedef enum rpgl_mark {
   RPGL_OVERWRITTEN /* a later file has changed it, so it is state */
 } rpgl_mark;
 
-/* Its values are kept from the collector. */
+/* A record lies in a userdata whose user values are its first four values, so the collector sees
+ * those. An object is stored in one only through Lua's API, for the write barrier. */
 typedef struct rpgl_content {
-  const void *address; /* of the object, or of the variable's upvalue */
   rpgv_value object;   /* of a variable: a closure that has it */
   rpgv_value baseline; /* a copy of the table, or the variable's value */
   rpgl_path path;
+  const void *address;       /* of the object, or of the variable's upvalue */
   uint64_t hash;             /* of the whole name: an order that every process agrees on */
   struct rpgl_content *next; /* a parent comes before its children */
-  size_t item_count;         /* of a table: how many integer keys its baseline has */
   size_t size;               /* what it adds to the bytes of the set */
   uint64_t maker;            /* if a reload made it: a hash of the module's name */
+  uint32_t item_count;       /* of a table: how many integer keys its baseline has */
   uint8_t upvalue;           /* of a variable: its position in `object`, from 1 */
   uint8_t mark;              /* of a variable */
-  bool may_have_moved;       /* during a reload: see rpgl_may_have_moved() */
-  bool is_new;               /* during a reload: the module has just made it */
-  bool is_frozen;            /* a definition's options: it is its own baseline */
-  bool holds_state; /* its baseline has fields that are saved even while they are the same */
+  bool may_have_moved : 1;   /* during a reload: see rpgl_may_have_moved() */
+  bool is_new : 1;           /* during a reload: the module has just made it */
+  bool is_frozen : 1;        /* a definition's options: it is its own baseline */
+  bool holds_state : 1; /* its baseline has fields that are saved even while they are the same */
   /* It was reached only through state, as through a watcher. A process that only loads the save may
    * lack it, so the save has a copy. */
-  bool is_incidental;
+  bool is_incidental : 1;
 } rpgl_content;
 
 #define RPGL_EACH_CONTENT(record, binding)                                                         \

@@ -85,7 +85,7 @@ void rpgl_note_loaded(rpgl_frame *frame, rpgv_value module) {
 }
 
 static uint64_t hash_of(rpgv_value module) {
-  return rpgl_hash_of_path((rpgl_path){RPGL_BY_MODULE, .key = module});
+  return rpgl_hash_of_path((rpgl_path){.route = RPGL_BY_MODULE, .key = module});
 }
 
 /* Nil if the object was made in no module's first loading. */
@@ -169,7 +169,8 @@ bool rpgl_path_of_local(const rpgl_frame *frame, const rpgv_proto *proto, int up
     proto = parent;
     capture = &proto->captures[capture->index];
   }
-  *path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, .key = rpgl_value_of_name(local->name)};
+  *path = (rpgl_path){
+      .route = RPGL_BY_LOCAL, .scope = file.module, .key = rpgl_value_of_name(local->name)};
   if (parent != chunk || !capture->is_register)
     return false;
   /* The scope of a `local function` begins only after the instruction that makes it. */
@@ -190,6 +191,7 @@ bool rpgl_path_of_class(const rpgl_frame *frame, const rpgv_proto *method, rpgl_
                                 : NULL;
   if (!table || top_local_named(chunk, table->name) != table)
     return false;
-  *path = (rpgl_path){RPGL_BY_CLASS, NULL, file.module, .key = rpgl_value_of_name(table->name)};
+  *path = (rpgl_path){
+      .route = RPGL_BY_CLASS, .scope = file.module, .key = rpgl_value_of_name(table->name)};
   return true;
 }

@@ -40,10 +40,8 @@ static void copy_state(rpgl_frame *frame) {
 
 /* Null if the record had no state when the loading began. */
 static rpgv_table *state_before(const rpgl_frame *frame, const rpgl_content *record) {
-  rpgl_push_ref(frame->lua, frame->binding->content.state_ref);
-  lua_rawgetp(frame->lua, -1, record);
-  const rpgv_value copy = rpgv_pop(frame->lua);
-  lua_pop(frame->lua, 1);
+  const rpgv_value copy =
+      rpgv_get_by_address(rpgl_table_in_ref(frame, frame->binding->content.state_ref), record);
   return rpgv_is_nil(copy) ? NULL : copy.as.table;
 }
 
@@ -183,7 +181,7 @@ static void name_library(loading *self) {
   RPGV_EACH_PAIR (pair, library) {
     if (pair.at.key.tag == RPGV_INTEGER) { /* the names, in order */
       rpgl_name_object(&self->naming, rpgv_get(frame->lua, (rpgv_table *)library, pair.at.value),
-                       (rpgl_path){RPGL_BY_LIBRARY, .key = pair.at.value});
+                       (rpgl_path){.route = RPGL_BY_LIBRARY, .key = pair.at.value});
     }
   }
   rpgl_name_reachable(&self->naming);
@@ -207,7 +205,8 @@ static void name_unnamed(loading *self, rpgv_value module) {
   rpgv_push(lua, rpgv_get(lua, lists, module));
   for (lua_Integer i = 1; lua_istable(lua, list) && lua_rawgeti(lua, list, i) != LUA_TNIL; i += 2) {
     lua_rawgeti(lua, list, i + 1);
-    const rpgl_path path = {RPGL_BY_DEFINITION, .scope = rpgv_at(lua, -2), .key = rpgv_at(lua, -1)};
+    const rpgl_path path = {
+        .route = RPGL_BY_DEFINITION, .scope = rpgv_at(lua, -2), .key = rpgv_at(lua, -1)};
     if (lua_isfunction(lua, -2)) {
       look_into_callback(self, path.scope);
     } else {
@@ -225,7 +224,7 @@ static void name_module(loading *self, rpgv_value module) {
   rpgl_frame *frame = self->naming.frame;
   rpgl_push_modules(frame);
   const rpgv_value value = rpgv_get(frame->lua, rpgv_pop(frame->lua).as.table, module);
-  rpgl_name_object(&self->naming, value, (rpgl_path){RPGL_BY_MODULE, .key = module});
+  rpgl_name_object(&self->naming, value, (rpgl_path){.route = RPGL_BY_MODULE, .key = module});
   name_unnamed(self, module);
 }
 

@@ -113,11 +113,11 @@ static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
   bool is_local = rpgl_path_of_local(frame, proto, position, &path);
   if (!is_local && is_of_main_script) { /* The main script keeps its variable. */
     const rpgl_file file = rpgl_file_of(frame, proto);
-    path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, .key = name};
+    path = (rpgl_path){.route = RPGL_BY_LOCAL, .scope = file.module, .key = name};
     is_local = file.chunk && !function;
   }
   if (!is_local || !is_free(self, path))
-    path = (rpgl_path){RPGL_BY_UPVALUE, function, .key = name};
+    path = (rpgl_path){.route = RPGL_BY_UPVALUE, .parent = function, .key = name};
   if ((path.route == RPGL_BY_UPVALUE && !function) ||
       (upvalue->value != &upvalue->closed && !is_of_main_script)) {
     note_state(self, *upvalue->value);
@@ -150,9 +150,11 @@ static bool is_builtin(const rpgl_naming *self, const rpgl_content *table, rpgv_
 
 static rpgl_path path_to(const rpgl_frame *frame, rpgl_content *table, rpgv_pair field) {
   return field.key.tag == RPGV_INTEGER
-             ? (rpgl_path){RPGL_BY_ITEM, table, rpgl_name_of_item(frame, field.value),
+             ? (rpgl_path){.route = RPGL_BY_ITEM,
+                           .parent = table,
+                           .scope = rpgl_name_of_item(frame, field.value),
                            .key = field.key}
-             : (rpgl_path){RPGL_BY_FIELD, table, .key = field.key};
+             : (rpgl_path){.route = RPGL_BY_FIELD, .parent = table, .key = field.key};
 }
 
 /* `count` is at least how many fields lead to unnamed objects. */
@@ -191,12 +193,12 @@ static void name_fields(rpgl_naming *self, rpgl_content *record) {
   if (count > 0)
     name_in_order(self, record, count);
   rpgl_name_object(self, rpgv_of_table(table->metatable),
-                   (rpgl_path){RPGL_BY_METATABLE, .parent = record});
+                   (rpgl_path){.route = RPGL_BY_METATABLE, .parent = record});
 }
 
 void rpgl_name_children(rpgl_naming *self, rpgl_content *record) {
   if (record->upvalue)
-    rpgl_name_object(self, record->baseline, (rpgl_path){RPGL_BY_VALUE, .parent = record});
+    rpgl_name_object(self, record->baseline, (rpgl_path){.route = RPGL_BY_VALUE, .parent = record});
   else if (record->baseline.tag == RPGV_TABLE)
     name_fields(self, record);
   else

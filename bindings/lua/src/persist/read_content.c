@@ -32,7 +32,7 @@ static rpgl_path read_path(rpgl_loader *in, size_t position, size_t *parent) {
     *parent = (size_t)rpg_branch_integer(rpg_branch_member(&name, "of"), 0, (int64_t)position - 1);
   if (path.route == RPGL_BY_ITEM) {
     const rpg_branch called = rpg_branch_member(&name, "called");
-    path.among = (size_t)rpg_branch_integer(rpg_branch_member(&name, "among"), 0, INT32_MAX);
+    path.among = (uint32_t)rpg_branch_integer(rpg_branch_member(&name, "among"), 0, INT32_MAX);
     path.scope = called.node ? read_plain(in, called) : RPGV_NIL;
   } else {
     path.scope = rpgl_keep_text(in, scope.node ? rpg_branch_text(scope) : "");

@@ -53,7 +53,7 @@ static void write_finished_effect(rpgl_writer *out) {
     lua_getiuservalue(lua, -1, rpgl_kept_fields[i].user_value);
     const rpgv_value value = rpgv_pop(lua);
     rpgl_push_word(out->frame, word);
-    const rpgl_path step = {RPGL_BY_FIELD, .key = rpgv_pop(lua)};
+    const rpgl_path step = {.route = RPGL_BY_FIELD, .key = rpgv_pop(lua)};
     if (word == WORD_DATA && !rpgv_is_nil(value) && rpgl_is_blank(out, value.as.table)) {
       rpgl_blank_data *blank = RPGL_WORK_NEW(&out->work, rpgl_blank_data, 1);
       *blank = (rpgl_blank_data){out->parent, value.as.table, out->blank_data};

@@ -69,13 +69,13 @@ static rpgl_path step_to(const rpgl_node *node) {
   if (node->parent->tag == RPGV_TABLE) {
     RPGV_EACH_PAIR (pair, parent.as.table)
       if (rpgv_is_same(pair.at.value, rpgl_value_of_node(node)))
-        return (rpgl_path){RPGL_BY_FIELD, .key = pair.at.key};
+        return (rpgl_path){.route = RPGL_BY_FIELD, .key = pair.at.key};
     return (rpgl_path){.route = parent.as.table->metatable == node->address ? RPGL_BY_METATABLE
                                                                             : RPGL_BY_FIELD};
   }
   for (int i = 0; node->parent->tag == RPGV_CLOSURE && i < parent.as.closure->upvalue_count; i++) {
     if (parent.as.closure->upvalues[i]->value == node->address) {
-      return (rpgl_path){RPGL_BY_UPVALUE,
+      return (rpgl_path){.route = RPGL_BY_UPVALUE,
                          .key = rpgl_value_of_name(parent.as.closure->proto->captures[i].name)};
     }
   }

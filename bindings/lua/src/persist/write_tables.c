@@ -27,7 +27,7 @@ static void make_room(rpgl_writer *out, size_t count) {
   }
 }
 
-static rpgl_path step_by(rpgv_value key) { return (rpgl_path){RPGL_BY_FIELD, .key = key}; }
+static rpgl_path step_by(rpgv_value key) { return (rpgl_path){.route = RPGL_BY_FIELD, .key = key}; }
 
 static bool is_savable(const rpgl_writer *out, rpgv_pair pair) {
   return !rpgl_flaw_of(out, pair.key) && !rpgl_flaw_of(out, pair.value);
