@@ -184,6 +184,7 @@ typedef struct chain {
   rpg_name last_stat;
   int64_t last_value;
   int calls;
+  bool was_refused;
   char report[128];
 } chain;
 
@@ -202,7 +203,8 @@ static void go_deeper(void *context, rpg_world *world, rpg_call *call) {
   snprintf(name, sizeof name, "link%d", ++self->calls + frame[0]);
   (void)rpg_set_base(world, self->entity, rpg_intern(world, "s0"), RPG_INT(self->calls));
   (void)rpg_get_int(world, self->entity, self->last_stat, &self->last_value);
-  (void)rpg_apply(world, self->entity, rpg_intern(world, name), NULL, NULL);
+  const rpg_status status = rpg_apply(world, self->entity, rpg_intern(world, name), NULL, NULL);
+  self->was_refused |= status == RPG_REFUSED_LOOP;
 }
 
 static void *start_chain(void *context) {
@@ -240,7 +242,10 @@ static void a_world_without_scripts_needs_less(void **state) {
   spawn.name = "hero";
   OK(rpg_spawn(self.world, &spawn, &self.entity));
   on_a_thread(MUSLS_STACK, start_chain, &self);
-  assert_int_equal(self.calls, LINKS);
+  /* The size of frames decides whether room ends before a buff, which is refused, or before its
+   * hook, which runs later. */
+  assert_in_range(self.calls, 4, LINKS);
+  assert_int_equal(self.was_refused, self.calls < LINKS);
   assert_mentions(self.report, "too deep for the stack");
   assert_int_equal(self.last_value, self.calls + LINKS - 1);
   OK(rpg_world_check(self.world));
