@@ -169,33 +169,6 @@ local function count_pieces(entity, set)
   return count
 end
 
----@param self rpg.Effect
----@param ev rpg.GearEvent
-local function update_bonuses(self, ev)
-  local _, set = set_pieces.piece_of(ev.item)
-  if not set then
-    return
-  end
-  local entity = self.owner
-  for _, bonus in ipairs(set.bonuses) do
-    if not entity.valid then
-      return
-    elseif count_pieces(entity, set) < bonus.pieces then
-      entity:revoke(bonus.trait)
-    elseif not entity:has(bonus.trait) then
-      entity:grant(bonus.trait)
-    end
-  end
-end
-
-common.provide("trait", "set bonuses", {
-  each = true,
-  priority = 100,
-  reentrant = true,
-  on_equipped = update_bonuses,
-  on_unequipped = update_bonuses,
-})
-
 ---@class rpg.loot.SetOptions: rpg.Wording
 ---@field pieces string[] Bases or uniques. Each belongs to one set at most.
 ---@field bonuses table<integer, rpg.TraitOptions> By the number of different pieces that each needs.
@@ -217,13 +190,17 @@ function loot.set(name, options)
   end
   for index, pieces in ipairs(check.keys(given.bonuses)) do
     set.bonuses[index] = { pieces = pieces, trait = ("%s (%d)"):format(name, pieces) }
-    rpg.trait(set.bonuses[index].trait, given.bonuses[pieces])
+    local trait = { pieces = given.pieces, pieces_needed = pieces } -- A unique has an affix of its name.
+    check.value(given.bonuses[pieces], "table", "bonus")
+    for key, value in pairs(given.bonuses[pieces]) do
+      trait[key] = value
+    end
+    rpg.trait(set.bonuses[index].trait, trait)
   end
   sets:define(name, set)
   for _, piece in ipairs(given.pieces) do
     set_pieces.registry:define(piece, set)
   end
-  rpg.predict("set bonuses", given.pieces) -- A unique has an affix of its name.
 end
 
 ---How many different pieces of a set an entity wears.

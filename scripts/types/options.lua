@@ -165,6 +165,8 @@
 ---@class rpg.TraitOptions: rpg.EffectOptions
 ---@field each? string|boolean Entities with this tag, or all, always have it.
 ---@field group? string Of the traits in one, `each` gives an entity only the last declared that selects it.
+---@field pieces? string|string[] Bases or affixes. It is granted while enough of them are worn.
+---@field pieces_needed? integer How many different `pieces` are enough. Default: all.
 ---@field label? string Its name for players.
 ---@field text? string Its line of a tooltip, with `{formula}`s.
 

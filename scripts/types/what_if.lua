@@ -22,8 +22,3 @@ local Entity = {}
 ---@param read? fun(e: rpg.Entity): ... Runs while they are in force, and may only read.
 ---@return any ... What `read` returns; or, by name, `{ before =, after = }` of each stat and flag that would differ.
 function Entity:what_if(change, read) end
-
----Makes a trait `predictable` for some items only, which keeps what-ifs of the others cheap. Calls add up.
----@param trait string
----@param names string|string[] Bases and affixes: the items are those that have any.
-function rpg.predict(trait, names) end

@@ -282,21 +282,27 @@ function TestWhatIf.test_an_entity_lists_its_traits()
   lu.assertEquals({ #all, all[1].name, all[2].name, #passives, passives[1].name }, { 2, "born", "keen", 1, "keen" })
 end
 
-function TestWhatIf.test_a_trait_can_be_predictable_for_some_items_only()
-  local seen = {}
+function TestWhatIf.test_a_set_bonus_comes_and_goes_with_its_pieces()
   rpg.affix("Keen")
-  rpg.trait("dual", { modifiers = { { "attack", more = 1 } } })
-  rpg.trait("style", { each = true, on_equipped = function(self, ev)
-    seen[#seen + 1] = ev.item.base
-    self.owner:grant("dual")
-  end })
-  rpg.predict("style", { "sash" })
-  lu.assertEquals({ hero:what_if({ equip = "sash" }).attack.after, hero:what_if({ equip = "girdle" }).attack }, { 30 })
-  rpg.predict("style", "Keen")
-  lu.assertEquals(hero:what_if({ equip = { base = "girdle", affixes = { "Keen" } } }).attack.after, 20)
-  lu.assertEquals(seen, { "sash", "girdle" })
-  rejects(function() rpg.predict("stile", "sash") end, "did you mean 'style'")
-  rejects(function() rpg.predict("style", "sish") end, "did you mean 'sash'")
+  rpg.item("cap", { slot = "head" })
+  rpg.trait("pair", { pieces = { "cap", "Keen", "sash" }, pieces_needed = 2, modifiers = { { "attack", more = 1 } } })
+  local keen = { base = "girdle", affixes = { "Keen" } }
+  lu.assertNil(hero:what_if({ equip = keen }).attack)
+  hero:equip("cap")
+  lu.assertEquals(hero:what_if({ equip = "cap", slot = "spare" }), {})
+  lu.assertEquals({ hero:what_if({ equip = "sash" }).attack.after, hero:what_if({ equip = keen }).attack.after },
+    { 30, 20 })
+  hero:equip(keen)
+  local bonus = hero:traits()[1]
+  lu.assertEquals({ bonus.name, hero.attack, hero:what_if({ equip = "sash" }).attack.after }, { "pair", 20, 30 })
+  lu.assertEquals({ hero:what_if({ unequip = "head" }, function(e) return e.attack, bonus.valid end) }, { 10, false })
+  lu.assertTrue(bonus.valid)
+  rpg.stat("style", { base = "pick(has('pair'), 2, 1)" })
+  lu.assertEquals(hero:what_if({ unequip = "head" }).style, { before = 2, after = 1 })
+  hero:unequip("head")
+  lu.assertEquals({ hero.attack, bonus.valid }, { 10, false })
+  rejects(function() rpg.trait("odd", { pieces = "sish" }) end, "did you mean 'sash'")
+  rejects(function() rpg.trait("odd", { pieces = "sash", pieces_needed = 2 }) end, "needs 2 pieces, but has 1")
 end
 
 function TestWhatIf.test_an_item_is_read_anew_each_time_and_its_mistakes_are_named()

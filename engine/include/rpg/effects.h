@@ -126,6 +126,9 @@ typedef struct rpg_trait_def {
   /* Of the traits in a group, `each` gives an entity only the last that selects it. */
   const char *group;
   const char *label, *text; /* rpg/text.h */
+  /* A set bonus: it is granted while so many different ones of these bases or affixes are worn. */
+  rpg_text_list pieces;
+  uint32_t pieces_needed; /* 0: all */
 } rpg_trait_def;
 
 RPG_API rpg_buff_def rpg_default_buff_def(void);

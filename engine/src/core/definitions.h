@@ -58,7 +58,7 @@ typedef struct rpg_definitions {
   rpg_value *life;
   RPG_ARRAY(rpg_effect_type *) automatic_traits; /* those with an `each` */
   rpg_age_index by_each;                         /* core/each_index.h */
-  rpg_map predictions;                           /* sim/what_if/prediction.c */
+  rpg_age_index bonuses_by_piece;                /* by the index of its name: sim/items/sets.h */
   uint32_t rule_count, effect_type_count, position_count;
   RPG_ARRAY(const rpg_symbol *) type_patterns; /* the names with TYPE in them */
   RPG_ARRAY(rpg_type_tagging) type_taggings;

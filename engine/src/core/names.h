@@ -19,7 +19,8 @@ struct rpg_symbol {
   bool tags_effect;    /* some buff or trait has it as a tag */
   bool is_filtered_by; /* some modifier has it in its `only`, `any_of` or `none_of` */
   bool is_kept;        /* never freed, since scripts' handles outlive what they name */
-  bool is_predicted;   /* rpg_predict() has named it, now or before a reset */
+  bool is_piece;       /* of a set whose bonus is defined */
+  bool is_asked_for;   /* some formula has had it in `has` or `stacks_of` */
   bool warned_of;      /* as a likely typo */
   uint32_t length;
   char text[];

@@ -54,7 +54,8 @@ static void empty_lists(rpg_world *world) {
   for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind < RPG_DEFINITION_KINDS; kind++)
     definitions->by_kind[kind].count = 0;
   for (uint32_t i = 0; i < world->names->symbols.count; i++)
-    world->names->symbols.items[i]->tags_effect = false;
+    world->names->symbols.items[i]->tags_effect = world->names->symbols.items[i]->is_piece = false;
+  rpg_age_index_free(definitions->zone, &definitions->bonuses_by_piece);
   definitions->automatic_traits.count = 0;
   rpg_age_index_free(definitions->zone, &definitions->by_each);
   definitions->rule_count = definitions->position_count = 0;

@@ -214,11 +214,12 @@ static bool is_dropped(const rpg_loading *loading, const char *name) {
   return is_listed_to_drop(loading, name) || is_derived_from_dropped(loading, name);
 }
 
-/* For the name of a definition. */
-static bool is_left_out(const rpg_loading *loading, const char *name) {
+/* An obsolete name stays if the game defines it by itself. */
+static bool is_left_out(const rpg_loading *loading, rpg_definition_kind kind, const char *name) {
   const rpg_tree_reader *reader = loading->reader;
   return is_dropped(loading, name) ||
-         (reader->obsolete != NULL && reader->member(reader->obsolete, name) != NULL);
+         (reader->obsolete != NULL && reader->member(reader->obsolete, name) != NULL &&
+          rpg_definition_called(loading->world, kind, name) == NULL);
 }
 
 static void note_missing(rpg_loading *loading, const char *what) {
@@ -252,7 +253,7 @@ const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, c
   const char *renamed = new_name(loading, name);
   if (rpg_definition_called(loading->world, kind, renamed) != NULL)
     return renamed;
-  return is_left_out(loading, name) ? NULL : name;
+  return is_left_out(loading, kind, name) ? NULL : name;
 }
 
 void *rpg_load_definition_if_any(const rpg_branch *at, rpg_definition_kind kind, const char *name) {
@@ -264,7 +265,7 @@ void *rpg_load_definition_if_any(const rpg_branch *at, rpg_definition_kind kind,
 
 void *rpg_load_definition(const rpg_branch *at, rpg_definition_kind kind, const char *name) {
   void *definition = rpg_load_definition_if_any(at, kind, name);
-  if (definition == NULL && rpg_branch_is_sound(at) && !is_left_out(at->loading, name))
+  if (definition == NULL && rpg_branch_is_sound(at) && !is_left_out(at->loading, kind, name))
     note_missing_name(at->loading, rpg_definition_noun(kind), name);
   return definition;
 }

@@ -129,6 +129,8 @@ namespace RpgRun.Native
         public byte* group;
         public byte* label;
         public byte* text;
+        public rpg_text_list pieces;
+        public uint pieces_needed;
     }
 
     public unsafe struct rpg_apply_def

@@ -451,6 +451,8 @@ const rpgl_schema rpgl_trait_schema = {
   {EACH(rpg_trait_def), DOC("Entities with this tag, or all, always have it.")},
   {TEXT(rpg_trait_def, group),
    DOC("Of the traits in one, `each` gives an entity only the last declared that selects it.")},
+  {NAMES(rpg_trait_def, pieces), DOC("Bases or affixes. It is granted while enough of them are worn.")},
+  {COUNT(rpg_trait_def, pieces_needed), DOC("How many different `pieces` are enough. Default: all.")},
   WORDING(rpg_trait_def))};
 
 const rpgl_schema rpgl_item_schema = {

@@ -1,4 +1,4 @@
-/* e:what_if and rpg.predict. */
+/* e:what_if. */
 #include "api/api.h"
 #include "api/entities.h"
 #include "vm/records.h"
@@ -189,16 +189,7 @@ static int what_if(rpgl_frame *frame) {
   return 1;
 }
 
-static int predict(rpgl_frame *frame) {
-  const rpg_name trait = rpgl_name(frame, rpgl_argument(frame, 1, "trait"));
-  const rpg_name_list parts = rpgl_names(frame, rpgl_argument(frame, 2, "names"));
-  rpgl_check(frame, rpg_predict(frame->world, trait, parts));
-  return 0;
-}
-
 void rpgl_open_what_if(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"predict", predict, 2}, {0}};
   static const rpgl_function methods[] = {{"what_if", what_if, 3}, {0}};
-  rpgl_add_functions(frame, functions);
   rpgl_add_methods(frame, RPGL_ENTITY, methods);
 }

@@ -1,7 +1,8 @@
 /* Migrates a save from format version 1 to 2.
  *
  * In version 1 abilities were a script's: a cooldown was a chase and the trait "recharging NAME",
- * and the target of a cast lay in the `data` of its buff. */
+ * and the target of a cast lay in the `data` of its buff. Sets were counted by the hooks of a
+ * trait. */
 #include "save_files/migration.h"
 
 #include <ctype.h>
@@ -183,5 +184,7 @@ rpg_offset rpg_migrate_save(rpg_document *save, rpg_offset root, rpg_document *o
   mark_cooldowns(save, root);
   move_cast_targets(save, root);
   rpg_document_set_integer(save, rpg_document_member(save, root, "version"), 2);
-  return list_recharging_traits(save, root, obsolete);
+  const rpg_offset names = list_recharging_traits(save, root, obsolete);
+  add_member(obsolete, names, "set bonuses", TRUE_VALUE);
+  return names;
 }

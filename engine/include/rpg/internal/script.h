@@ -275,8 +275,6 @@ typedef struct rpg_affix_batch {
 
 /* As rpg_define_affix() for each. If one fails, none is defined. */
 rpg_status rpg_define_affixes(rpg_world *world, const rpg_affix_batch *batch);
-/* Makes the trait `predictable` for the items that have one of these bases or affixes. */
-rpg_status rpg_predict(rpg_world *world, rpg_name trait, rpg_name_list parts);
 /* Fails as rpg_define_affix() would, but defines nothing. */
 rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def);
 

@@ -6,6 +6,7 @@
 #include "sim/combat/damage.h"
 #include "sim/effects/trigger.h"
 #include "sim/events/event.h"
+#include "sim/items/sets.h"
 #include "sim/rules/rule.h"
 
 #include <string.h>
@@ -366,6 +367,8 @@ void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type) {
     rpg_each_index_add(world, (rpg_each_list){RPG_EACH_TRAIT_GROUP, type->each_group->name.index},
                        type->each.tag, &type->definition);
   }
+  if (type->set != NULL)
+    rpg_set_enlist(world, type);
   for (uint32_t i = 0; i < type->rule_count; i++)
     type->rules[i].order = world->definitions.rule_count++;
   if (type->kind <= RPG_EFFECT_TRAIT)

@@ -94,7 +94,8 @@ struct rpg_effect_type {
 
   /* A trait's. */
   rpg_each each;
-  rpg_symbol *each_group; /* or null. Unlike a buff's `group`, it makes nothing dormant */
+  rpg_symbol *each_group;         /* or null. Unlike a buff's `group`, it makes nothing dormant */
+  const struct rpg_set_spec *set; /* if it is a set's bonus: sim/items/sets.h */
 };
 
 /* Whether an entity keeps count of its instances, to cap them. */

@@ -4,6 +4,7 @@
 #include "core/each_index.h"
 #include "sim/entities/api_entry.h"
 #include "sim/entities/defining.h"
+#include "sim/items/sets.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
 #include "sim/what_if/what_if.h"
@@ -113,6 +114,7 @@ static rpg_status compile_trait(rpg_world *world, rpg_definition *definition, co
   RPG_TRY(rpg_optional_symbol_from_text(world, def->group, "group", &type->each_group));
   if (def->group != NULL && def->each == NULL)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "a trait's `group` needs an `each`");
+  RPG_TRY(rpg_set_compile(world, type, def));
   return rpg_effect_type_end(world, type, &def->effect);
 }
 
@@ -203,15 +205,19 @@ rpg_status rpg_grant(rpg_world *world, rpg_entity_id entity, rpg_name trait, rpg
   return rpg_leave(world, grant(world, entity, trait, params, handle));
 }
 
+bool rpg_revoke_trait(rpg_world *world, const rpg_entity *entity, const rpg_effect_type *type) {
+  rpg_effect *trait = rpg_oldest_instance(entity, type);
+  if (trait != NULL)
+    rpg_trait_end_grants(world, trait);
+  return trait != NULL && finish_if_unheld(world, trait);
+}
+
 static rpg_status revoke_grants(rpg_world *world, rpg_entity_id id, rpg_name name, bool *finished) {
   rpg_entity *entity = NULL;
   const rpg_effect_type *type = NULL;
   RPG_FIND_NAME(type, world, RPG_DEFINITION_TRAIT, name);
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
-  rpg_effect *trait = rpg_oldest_instance(entity, type);
-  if (trait != NULL)
-    rpg_trait_end_grants(world, trait);
-  const bool ended = trait != NULL && finish_if_unheld(world, trait);
+  const bool ended = rpg_revoke_trait(world, entity, type);
   RPG_OUT(finished, ended);
   return RPG_OK;
 }

@@ -17,6 +17,8 @@ rpg_trait_grant *rpg_grant_create(rpg_world *world, rpg_effect *trait);
 /* `params` have been checked. `grant` may be null. */
 rpg_status rpg_grant_trait(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
                            rpg_number_list params, rpg_trait_grant **grant);
+/* Ends its grants. True if that has finished it. */
+bool rpg_revoke_trait(rpg_world *world, const rpg_entity *entity, const rpg_effect_type *type);
 void rpg_trait_end_grants(rpg_world *world, rpg_effect *trait);
 /* Whether its `each` selects the entity, and that of no later trait in its group does. */
 bool rpg_trait_selects(rpg_world *world, const rpg_effect_type *type, const rpg_entity *entity);

@@ -4,6 +4,7 @@
 #include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/items/item.h"
+#include "sim/items/sets.h"
 #include "sim/stats/settle.h"
 
 /* ---- Slots ----
@@ -57,7 +58,9 @@ rpg_effect_type *rpg_item_part(const rpg_world *world, const rpg_item *item, siz
                     : &rpg_affix_of(world, &item->affixes[index - 1])->effect;
 }
 
+/* Set bonuses come first, so that hooks and rules see them. */
 static void raise_about(rpg_world *world, rpg_gear *gear, rpg_built_in_event_type which) {
+  rpg_update_bonuses(world, gear);
   if (rpg_is_valid(gear->owner) && rpg_has_built_in_listeners(world, gear->owner, which)) {
     rpg_event_instance *instance = rpg_event_instance_of_gear(world, gear);
     rpg_raise(world, gear->owner, rpg_built_in_event(world, which), instance);

@@ -60,6 +60,7 @@ static rpg_status resolve_symbol(resolver *self, rpg_input_source source, const 
   RPG_TRY(rpg_symbol_from_text(self->world, name, "the name", &symbol));
   /* The input holds only its index, which the collector of names does not see. */
   (void)rpg_region_copy(self->setting->region, &symbol->name, sizeof symbol->name);
+  symbol->is_asked_for |= source == RPG_INPUT_HAS || source == RPG_INPUT_STACKS_OF;
   return found(self, source, symbol->name.index, type);
 }
 

@@ -1,8 +1,6 @@
 /* Answering a what-if's reader from a projection, and making the change once that is not enough. */
 #include "sim/what_if/deferral.h"
 
-#include "sim/items/gear.h"
-
 static rpg_deferral *deferral_of(const rpg_world *world) {
   return (rpg_deferral *)world->what_ifs.innermost;
 }
@@ -14,16 +12,17 @@ static void hide_cells(rpg_world *world, const rpg_entity *entity) {
   *rpg_cell_index_of(world, entity) = (rpg_cell_index){0};
 }
 
-/* rpg_is_live() says whether the effects of the item that goes are still there. */
-static void set_live(const rpg_gear *worn, bool is_live) {
-  for (size_t i = 0; worn != NULL && i <= worn->item.affix_count; i++)
-    worn->effects[i]->object.live = is_live;
+/* rpg_is_live() says whether the effects that go are still there. */
+static void set_live(const rpg_swap *swap, bool is_live) {
+  for (uint32_t i = 0; i < swap->count; i++)
+    if (swap->parts[i].leaving != NULL)
+      swap->parts[i].leaving->object.live = is_live;
 }
 
 static void stop_deferring(rpg_world *world, const rpg_deferral *self) {
   world->what_ifs.make_deferred = NULL;
   rpg_cell_index_update(world, self->supposition.entity);
-  set_live(self->swap.worn, true);
+  set_live(&self->swap, true);
 }
 
 /* ---- Projecting, and making ---- */
@@ -74,7 +73,7 @@ bool rpg_defer(rpg_world *world, rpg_deferral *self, const rpg_change *change) {
                               rpg_keyed_list_of(entity, RPG_LIST_DEPENDANTS).first != NULL;
   if (reaches_others && !project(world, self))
     return false;
-  set_live(self->swap.worn, false);
+  set_live(&self->swap, false);
   keep_deferring(world, self);
   return true;
 }

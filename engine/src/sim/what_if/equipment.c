@@ -1,22 +1,37 @@
 /* Putting items on and taking them off in a what-if. */
 #include "sim/items/gear.h"
 #include "sim/items/item.h"
+#include "sim/items/sets.h"
 #include "sim/what_if/projection.h"
 #include "sim/what_if/what_if.h"
 
 /* ---- By the undo log ---- */
 
-static void take_off(rpg_world *world, rpg_entity *entity, const rpg_symbol *slot) {
+/* As rpg_update_bonuses(), and then the hooks. */
+static rpg_status follow_gear(rpg_world *world, rpg_gear *gear, rpg_built_in_event_type which) {
+  const rpg_symbol *piece = rpg_piece_of(world, &gear->item);
+  const rpg_effect_type *bonus = NULL;
+  for (uint32_t i = 0; (bonus = rpg_bonus_at(world, piece, i)) != NULL; i++) {
+    const bool is_earned = rpg_earns_bonus(world, gear->owner, bonus, NULL, NULL);
+    RPG_TRY(
+        rpg_suppose(world, &(rpg_change){.kind = is_earned ? RPG_CHANGE_GRANT : RPG_CHANGE_REVOKE,
+                                         .name = bonus->definition.symbol->name}));
+  }
+  rpg_run_predictable_hooks(world, gear, which);
+  return RPG_OK;
+}
+
+static rpg_status take_off(rpg_world *world, rpg_entity *entity, const rpg_symbol *slot) {
   rpg_gear *gear = rpg_gear_in(world, entity, slot);
   if (gear == NULL)
-    return;
+    return RPG_OK;
   const rpg_list worn = rpg_keyed_list_of(entity, RPG_LIST_GEAR);
   rpg_log_undo(world, (rpg_undo){RPG_UNDO_HIDE_GEAR, gear,
                                  .place = {rpg_list_previous(worn, &gear->in_owner), NULL}});
   rpg_keyed_list_leave(entity, rpg_key(RPG_LIST_GEAR, 0, 0), &gear->in_owner);
   for (size_t i = 0; i <= gear->item.affix_count; i++)
     rpg_suppose_hidden(world, gear->effects[i]);
-  rpg_run_predictable_hooks(world, gear, RPG_ON_UNEQUIPPED);
+  return follow_gear(world, gear, RPG_ON_UNEQUIPPED);
 }
 
 /* Checks a change of either kind. */
@@ -31,22 +46,19 @@ rpg_status rpg_suppose_equipment(rpg_world *world, const rpg_change *change) {
   rpg_entity *entity = world->what_ifs.innermost->entity;
   rpg_symbol *slot = NULL;
   RPG_TRY(find_slot(world, change, &slot));
-  if (change->kind == RPG_CHANGE_UNEQUIP) {
-    take_off(world, entity, slot);
-    return RPG_OK;
-  }
+  if (change->kind == RPG_CHANGE_UNEQUIP)
+    return take_off(world, entity, slot);
   for (size_t i = 0; i <= change->item.affix_count; i++)
     RPG_TRY(rpg_aura_check(world, rpg_item_part(world, &change->item, i)));
   RPG_TRY(rpg_gear_admit(world, &change->item));
-  take_off(world, entity, slot);
+  RPG_TRY(take_off(world, entity, slot));
   rpg_gear *gear = rpg_gear_create(world, entity, slot, &change->item);
   rpg_slot_at(&world->objects, gear->object.slot)->attachment = change->attachment;
   rpg_log_undo(world,
                (rpg_undo){RPG_UNDO_ADD_GEAR, gear, .borrows_attachment = change->attachment != 0});
   for (size_t i = 0; i <= gear->item.affix_count; i++)
     rpg_suppose_added(world, rpg_gear_create_effect(world, gear, i));
-  rpg_run_predictable_hooks(world, gear, RPG_ON_EQUIPPED);
-  return RPG_OK;
+  return follow_gear(world, gear, RPG_ON_EQUIPPED);
 }
 
 /* ---- By projection ---- */
@@ -54,16 +66,16 @@ rpg_status rpg_suppose_equipment(rpg_world *world, const rpg_change *change) {
 /* Whether its modifiers always count, and nothing else of it can move a value. */
 static bool only_modifies(const rpg_effect_type *type) {
   return type->when == NULL && type->aura.buff == NULL && type->immune_count == 0 &&
-         type->capture_count == 0 && !type->predictable && !type->definition.symbol->is_predicted;
+         type->capture_count == 0 && !type->predictable;
 }
 
 static bool list_leaving(const rpg_gear *gear, rpg_moving_part *parts) {
   for (size_t i = 0; i <= gear->item.affix_count; i++) {
-    const rpg_effect *effect = gear->effects[i];
+    rpg_effect *effect = gear->effects[i];
     if (!only_modifies(effect->type))
       return false;
     parts[i] = (rpg_moving_part){effect->type, effect->numbers, gear->object.slot,
-                                 effect->scales_locally, true};
+                                 effect->scales_locally, effect};
   }
   return true;
 }
@@ -105,6 +117,52 @@ static bool list_coming(const rpg_names *names, const rpg_effect_type *base, con
   return true;
 }
 
+/* Whether a formula may see the trait come or go. */
+static bool is_asked_for(const rpg_world *world, const rpg_effect_type *trait) {
+  bool is_asked = trait->definition.symbol->is_asked_for;
+  for (uint32_t i = 0; i < trait->tags->count; i++)
+    is_asked |= rpg_names_find(world->names, trait->tags->names[i])->is_asked_for;
+  return is_asked;
+}
+
+/* Lists the bonus if the swap moves it. One with params may be reset even if it stays. */
+static bool list_bonus(rpg_world *world, const rpg_entity *entity, const rpg_effect_type *bonus,
+                       const rpg_symbol *coming, rpg_swap *swap) {
+  rpg_effect *held = rpg_oldest_instance(entity, bonus);
+  if (bonus->param_count > 0)
+    return false;
+  if (rpg_earns_bonus(world, entity, bonus, swap->worn, coming) == (held != NULL))
+    return true;
+  if (!only_modifies(bonus) || bonus->each.given || is_asked_for(world, bonus) ||
+      swap->count == RPG_MOST_MOVING_PARTS)
+    return false;
+  swap->parts[swap->count++] = (rpg_moving_part){bonus, .leaving = held};
+  return true;
+}
+
+static bool counts_piece(const rpg_world *world, const rpg_effect_type *bonus,
+                         const rpg_symbol *piece) {
+  const rpg_effect_type *listed = NULL;
+  for (uint32_t i = 0; listed != bonus && (listed = rpg_bonus_at(world, piece, i)) != NULL;)
+    i++;
+  return listed != NULL;
+}
+
+/* `item` may be null. */
+static bool list_bonuses(rpg_world *world, const rpg_entity *entity, const rpg_item *item,
+                         rpg_swap *swap) {
+  const rpg_symbol *going = swap->worn == NULL ? NULL : rpg_piece_of(world, &swap->worn->item);
+  const rpg_symbol *coming = item == NULL ? NULL : rpg_piece_of(world, item);
+  const rpg_effect_type *bonus = NULL;
+  for (uint32_t i = 0; (bonus = rpg_bonus_at(world, coming, i)) != NULL; i++)
+    if (!list_bonus(world, entity, bonus, coming, swap))
+      return false;
+  for (uint32_t i = 0; going != coming && (bonus = rpg_bonus_at(world, going, i)) != NULL; i++)
+    if (!counts_piece(world, bonus, coming) && !list_bonus(world, entity, bonus, coming, swap))
+      return false;
+  return true;
+}
+
 /* Null unless the item can be listed. */
 static const rpg_base_type *base_of(const rpg_world *world, const rpg_item *item) {
   const bool is_sound = rpg_in_range(item->level) && item->affix_count < RPG_MOST_MOVING_PARTS &&
@@ -131,7 +189,8 @@ bool rpg_swap_of(rpg_world *world, const rpg_entity *entity, const rpg_change *c
   if (swap->count > RPG_MOST_MOVING_PARTS || rpg_has_predictable_hooks(world, entity) ||
       (worn != NULL && !list_leaving(worn, swap->parts)) ||
       (base != NULL &&
-       !list_coming(world->names, &base->effect, item, swap->parts + leaving, swap->numbers)))
+       !list_coming(world->names, &base->effect, item, swap->parts + leaving, swap->numbers)) ||
+      !list_bonuses(world, entity, base == NULL ? NULL : item, swap))
     return false;
   rpg_charge(world, (uint64_t)(swap->count + 1) * RPG_CALL_COST);
   return true;

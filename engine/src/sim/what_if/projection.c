@@ -77,7 +77,7 @@ static RPG_INLINE void add_summand(projection *self, reached *node, const rpg_mo
                     : spec->operation == RPG_OP_FINAL ? &node->added.final
                                                       : NULL;
   if (sum != NULL && rpg_is_moderate(value) && rpg_is_moderate(*sum))
-    *sum += part->is_leaving ? -value : value;
+    *sum += part->leaving != NULL ? -value : value;
   else
     self->has_given_up = true;
 }
@@ -274,7 +274,7 @@ static void apply_move(projection *self, terms *all, const move *it) {
                          (uint16_t)spec->part, (uint16_t)spec->operation, value};
   if (is_summand(spec, it->part))
     add_summand(self, it->target, spec, it->part, value);
-  else if (it->part->is_leaving)
+  else if (it->part->leaving != NULL)
     remove_term(all, term);
   else
     rpg_terms_insert(all->items, all->count++, term);

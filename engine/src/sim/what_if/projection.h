@@ -15,13 +15,13 @@
 /* With more of either it gives up. */
 enum { RPG_MOST_MOVING_PARTS = 64, RPG_MOST_PROJECTED = 64 };
 
-/* The modifiers of one part of an item, which is put on or taken off. */
+/* The modifiers of one part of an item, or of a set's bonus, which come or go. */
 typedef struct rpg_moving_part {
   const struct rpg_effect_type *type;
   rpg_number *numbers;
   uint32_t gear;       /* what tells its item from the others: see rpg_term */
   bool scales_locally; /* as in rpg_effect */
-  bool is_leaving;
+  rpg_effect *leaving; /* null if it comes */
 } rpg_moving_part;
 
 /* One item in place of another. Either may be missing. */

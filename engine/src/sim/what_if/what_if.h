@@ -181,7 +181,6 @@ rpg_status rpg_suppose_equipment(rpg_world *world, const rpg_change *change);
 
 /* ---- prediction.c ---- */
 
-/* Whether it has one that would run for any item. */
 bool rpg_has_predictable_hooks(rpg_world *world, const rpg_entity *entity);
 /* `which` is RPG_ON_EQUIPPED or RPG_ON_UNEQUIPPED. */
 void rpg_run_predictable_hooks(rpg_world *world, rpg_gear *gear, rpg_built_in_event_type which);
