@@ -237,6 +237,19 @@ static void frequent_look_ups_get_an_index_and_rare_ones_none(void **state) {
   close_scene(&self);
 }
 
+static void the_key_of_an_option_outlasts_the_name_with_its_text(void **state) {
+  (void)state;
+  scene self;
+  open_limited(&self, 16);
+  play(&self, "e:is('stacks')");
+  assert_true(is_known(&self, "stacks"));
+  play(&self, CHURN CHURN "rpg.tick()");
+  assert_false(is_known(&self, "stacks"));
+  play(&self, "rpg.buff('b', { max_stacks = 5, tags = { 'stacks' } })\n"
+              "assert(e:apply('b', { stacks = 3 }).stacks == 3)");
+  close_scene(&self);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(switching_tags_takes_no_lasting_memory),
@@ -250,6 +263,7 @@ int main(void) {
       cmocka_unit_test(a_diff_sees_a_set_that_has_taken_the_place_of_another),
       cmocka_unit_test(notices_keep_their_names_until_the_next_poll),
       cmocka_unit_test(frequent_look_ups_get_an_index_and_rare_ones_none),
+      cmocka_unit_test(the_key_of_an_option_outlasts_the_name_with_its_text),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,8 +103,8 @@ static rpg_hit_def read_hit(rpgl_frame *frame, rpg_entity_id *target) {
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
   const rpgl_input tags = rpgl_option(&options, WORD_TAGS);
-  def.tags = rpgl_given(tags) ? rpgl_names(frame, tags)
-                              : (rpg_name_list){&frame->binding->word_names[WORD_ATTACK], 1};
+  def.tags =
+      rpgl_given(tags) ? rpgl_names(frame, tags) : (rpg_name_list){&frame->binding->attack_tag, 1};
   const rpgl_input damage = rpgl_option(&options, WORD_DAMAGE);
   if (rpgl_given(damage)) {
     def.ranges = rpgl_entries(frame, damage, sizeof *def.ranges, read_range, &def.range_count);
@@ -227,4 +227,7 @@ void rpgl_open_combat(rpgl_frame *frame) {
                                           {0}};
   rpgl_add_functions(frame, functions);
   rpgl_add_methods(frame, RPGL_ENTITY, methods);
+  rpgl_push_word(frame, WORD_ATTACK);
+  frame->binding->attack_tag = rpgl_intern(frame, -1)->name;
+  rpg_keep_name(frame->world, frame->binding->attack_tag);
 }

@@ -31,7 +31,7 @@ static inline bool read_name(const rpgl_binding *binding, rpgv_value value, rpg_
     return false;
   const rpgl_symbol *symbol = rpgl_probe(binding, value.as.string);
   *name = symbol->name;
-  return symbol->address != NULL;
+  return !RPG_IS_NULL(symbol->name);
 }
 
 static inline bool read_number(rpgv_value value, rpg_number *number) {

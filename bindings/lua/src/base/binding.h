@@ -104,7 +104,8 @@ typedef struct rpgl_binding {
   rpgl_buffer name_refs;         /* by a name's index: an rpgl_string, or zeros */
   const bool *is_collection_due; /* of the engine's names */
   int word_refs[RPGL_WORD_COUNT];
-  rpg_name word_names[RPGL_WORD_COUNT];
+  const void *word_addresses[RPGL_WORD_COUNT];
+  rpg_name attack_tag; /* a hit has it unless it is given tags */
 
   rpgl_buffer anchors, free_anchors;
   size_t anchor_count, free_anchor_count;

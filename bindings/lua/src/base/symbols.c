@@ -5,7 +5,7 @@
 
 #include "base/errors.h"
 
-enum { FIRST_CAPACITY = 512 };
+enum { FIRST_CAPACITY = 512, FIRST_NAMES = 256 };
 
 #define FIRST(first, ...) first
 #define TEXT_OF_WORD(constant, ...) FIRST(__VA_ARGS__, 0),
@@ -28,6 +28,14 @@ static void rehash(lua_State *lua, rpgl_binding *binding, size_t capacity) {
   rpgl_store(lua, &binding->symbols.ref);
 }
 
+/* It is made if it is missing, for which there must be room. */
+static rpgl_symbol *symbol_at(rpgl_binding *binding, const void *address) {
+  rpgl_symbol *symbol = rpgl_probe(binding, address);
+  binding->symbol_count += !symbol->address;
+  symbol->address = address;
+  return symbol;
+}
+
 void rpgl_add_symbol(rpgl_frame *frame, rpg_name name) {
   lua_State *lua = frame->lua;
   rpgl_binding *binding = frame->binding;
@@ -40,8 +48,7 @@ void rpgl_add_symbol(rpgl_frame *frame, rpg_name name) {
   rpgl_string *string = (rpgl_string *)binding->name_refs.data + name.index;
   string->address = address;
   rpgl_store(lua, &string->ref);
-  *rpgl_probe(binding, address) = (rpgl_symbol){.address = address, .name = name};
-  binding->symbol_count++;
+  symbol_at(binding, address)->name = name;
 }
 
 void rpgl_push_name(rpgl_frame *frame, rpg_name name) {
@@ -54,7 +61,7 @@ void rpgl_push_name(rpgl_frame *frame, rpg_name name) {
 rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
   lua_State *lua = frame->lua;
   rpgl_symbol *symbol = rpgl_probe(frame->binding, rpgl_address_at(frame, index));
-  if (symbol->address)
+  if (!RPG_IS_NULL(symbol->name))
     return symbol;
   size_t length = 0;
   const char *text = lua_tolstring(lua, index, &length);
@@ -113,26 +120,28 @@ void rpgl_forget_freed_names(rpgl_binding *binding) {
   rpgl_symbol *symbols = binding->symbols.data;
   rpgl_string *strings = binding->name_refs.data;
   for (size_t slot = 0; slot <= binding->symbol_mask; slot++) {
-    while (symbols[slot].address && !rpg_borrow_text(binding->world, symbols[slot].name)) {
+    while (!RPG_IS_NULL(symbols[slot].name) &&
+           !rpg_borrow_text(binding->world, symbols[slot].name)) {
       luaL_unref(binding->spare, LUA_REGISTRYINDEX, strings[symbols[slot].name.index].ref);
       strings[symbols[slot].name.index].ref = 0;
-      remove_symbol(binding, slot);
+      if (symbols[slot].word == NO_WORD)
+        remove_symbol(binding, slot);
+      else
+        symbols[slot] = (rpgl_symbol){symbols[slot].address, .word = symbols[slot].word};
     }
   }
 }
 
 void rpgl_open_symbols(rpgl_frame *frame) {
-  frame->binding->is_collection_due = rpg_names_due_flag(frame->world);
-  rehash(frame->lua, frame->binding, FIRST_CAPACITY);
-  rpgl_reserve(frame->lua, &frame->binding->name_refs, FIRST_CAPACITY * sizeof(rpgl_string));
+  lua_State *lua = frame->lua;
+  rpgl_binding *binding = frame->binding;
+  binding->is_collection_due = rpg_names_due_flag(frame->world);
+  rehash(lua, binding, FIRST_CAPACITY);
+  rpgl_reserve(lua, &binding->name_refs, FIRST_NAMES * sizeof(rpgl_string));
   for (int word = NO_WORD + 1; word < RPGL_WORD_COUNT; word++) {
-    const char *text = rpgl_word_texts[word];
-    rpg_name name;
-    rpgl_check(frame, rpg_borrow_name(frame->world, text, strlen(text), &name));
-    rpg_keep_name(frame->world, name);
-    const rpgl_string string = rpgl_string_of(frame, name);
-    rpgl_probe(frame->binding, string.address)->word = (uint8_t)word;
-    frame->binding->word_names[word] = name;
-    frame->binding->word_refs[word] = string.ref;
+    lua_pushstring(lua, rpgl_word_texts[word]);
+    binding->word_addresses[word] = lua_topointer(lua, -1);
+    rpgl_store(lua, &binding->word_refs[word]);
+    symbol_at(binding, binding->word_addresses[word])->word = (uint8_t)word;
   }
 }

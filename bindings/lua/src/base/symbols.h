@@ -12,7 +12,7 @@ typedef enum rpgl_value_type { RPGL_NO_VALUE, RPGL_NUMBER, RPGL_BOOLEAN } rpgl_v
 /* A pointer to one is good until the next symbol is made, or names are collected. */
 typedef struct rpgl_symbol {
   const void *address;
-  rpg_name name;
+  rpg_name name;         /* a word has none until it is used as a name */
   int entity_method_ref; /* or 0 */
   uint8_t word;          /* an rpgl_word */
   uint8_t value_type;    /* an rpgl_value_type, once it is known to name a value */
@@ -75,8 +75,7 @@ static inline rpgl_string rpgl_string_of(rpgl_frame *frame, rpg_name name) {
 
 /* In a sandbox. */
 static inline rpgv_string *rpgl_string_of_word(const rpgl_frame *frame, rpgl_word word) {
-  const rpgl_binding *binding = frame->binding;
-  return ((const rpgl_string *)binding->name_refs.data)[binding->word_names[word].index].string;
+  return (rpgv_string *)frame->binding->word_addresses[word];
 }
 
 /* Nil for a null name. */
