@@ -18,8 +18,8 @@
 static void note_stale_params(rpg_world *world, rpg_changeover *change) {
   RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
     const rpg_effect_type *type = aura->effect->type;
-    for (uint32_t i = 0; type->definition.outdated && i < type->aura.param_count; i++) {
-      const rpg_formula *formula = type->aura.params[i];
+    for (uint32_t i = 0; type->definition.outdated && i < type->aura->param_count; i++) {
+      const rpg_formula *formula = type->aura->params[i];
       if (rpg_effect_evaluate(world, aura->effect, formula, 0) != aura->params[i].value) {
         RPG_PUSH(world->zone, change->stale_params,
                  (rpg_stale_param){aura->effect, formula, aura->params[i]});
@@ -35,7 +35,7 @@ static void lift_aura_targets(rpg_world *world, rpg_effect *effect, rpg_changeov
     rpg_aura_target *target = RPG_CONTAINER(rpg_aura_target, in_aura, aura->aura_targets.first);
     RPG_PUSH(
         world->zone, change->aura_targets,
-        (rpg_lost_aura_target){effect, target->entity, effect->type->aura.buff, target->until});
+        (rpg_lost_aura_target){effect, target->entity, effect->type->aura->buff, target->until});
     rpg_aura_target_destroy(world, target);
   }
 }
@@ -52,8 +52,8 @@ static void sort_auras_by_age(rpg_world *world) {
 }
 
 static void restore_stale_param(const rpg_stale_param *stale) {
-  const rpg_aura_spec *spec = &stale->aura->type->aura;
-  for (uint32_t i = 0; stale->aura->object.live && i < spec->param_count; i++)
+  const rpg_aura_spec *spec = stale->aura->type->aura;
+  for (uint32_t i = 0; stale->aura->object.live && spec != NULL && i < spec->param_count; i++)
     if (RPG_SAME(spec->param_names[i], stale->param.name) &&
         rpg_is_same_formula(spec->params[i], stale->formula))
       rpg_extra(stale->aura)->aura.params[i] = stale->param;
@@ -69,7 +69,7 @@ static void restore_auras(rpg_world *world, const rpg_changeover *change) {
     restore_stale_param(&change->stale_params.items[i]);
   for (uint32_t i = 0; i < change->aura_targets.count; i++) {
     const rpg_lost_aura_target *lost = &change->aura_targets.items[i];
-    if (lost->aura->object.live && lost->aura->type->aura.buff == lost->buff) {
+    if (lost->aura->object.live && rpg_aura_buff(lost->aura->type) == lost->buff) {
       rpg_aura *aura = &rpg_extra(lost->aura)->aura;
       rpg_aura_target_set_until(world, rpg_aura_target_create(world, aura, lost->entity),
                                 lost->until);
@@ -110,7 +110,7 @@ static void unplug_all(rpg_world *world, rpg_entity *entity, rpg_changeover *cha
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     if (!effect->type->definition.outdated)
       continue;
-    if (effect->type->aura.buff != NULL)
+    if (effect->type->aura != NULL)
       lift_aura_targets(world, effect, change);
     const rpg_reason reason = reason_to_finish(effect);
     if (reason != RPG_REASON_NONE) {
@@ -168,12 +168,12 @@ enum {
 };
 
 static unsigned numbers_to_renew(const rpg_effect_type *old, const rpg_effect_type *type) {
-  const bool has_new_period = type->periodic.period != NULL &&
-                              !rpg_is_same_formula(old->periodic.period, type->periodic.period);
+  const bool has_new_period = type->periodic != NULL &&
+                              !rpg_is_same_formula(rpg_period_formula(old), type->periodic->period);
   const bool has_new_shield = (old->shield.amount == NULL) != (type->shield.amount == NULL);
   unsigned numbers = rpg_is_same_formula(old->max_stacks, type->max_stacks) ? 0 : RENEW_MAX_STACKS;
   numbers |= has_new_period ? RENEW_PERIOD : 0;
-  numbers |= has_new_period && old->periodic.period == NULL ? RENEW_FIRING : 0;
+  numbers |= has_new_period && old->periodic == NULL ? RENEW_FIRING : 0;
   if (type->has_extra) {
     numbers |= has_new_shield ? RENEW_SHIELD : 0;
     numbers |=
@@ -251,8 +251,8 @@ static void retype(rpg_world *world, rpg_effect *effect, rpg_changeover *change)
   carry_over(world, effect, &was, change);
   if (was.type->cast_phase != NULL && effect->type->cast_phase == NULL)
     rpg_cast_free(world, rpg_extra(&was)->cast);
-  if (was.type->aura.buff != NULL)
-    rpg_aura_free_params(world, &rpg_extra(&was)->aura, &was.type->aura);
+  if (was.type->aura != NULL)
+    rpg_aura_free_params(world, &rpg_extra(&was)->aura, was.type->aura);
   rpg_effect_free_parts(world, &was);
   rpg_effect_join_keyed_lists(world, effect);
   rpg_effect_plug_in(world, effect);

@@ -311,7 +311,7 @@ static void *load_effect(rpg_loading *loading, const rpg_branch *saved) {
   rpg_effect *effect = rpg_load_effect(loading, saved);
   if (effect != NULL &&
       (rpg_branch_has(saved, "cast") || rpg_branch_has(saved, "untold") ||
-       (effect->object.kind == RPG_OBJECT_EFFECT && effect->type->aura.buff != NULL))) {
+       (effect->object.kind == RPG_OBJECT_EFFECT && effect->type->aura != NULL))) {
     RPG_PUSH(loading->world->zone, loading->unfinished_effects,
              (rpg_sort_item){(void *)saved->node, {saved->index}});
   }

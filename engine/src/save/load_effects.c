@@ -346,7 +346,7 @@ static rpg_effect *live_effect_at(const rpg_loading *loading, const rpg_branch *
 
 static void load_aura_params(const rpg_world *world, const rpg_branch *params, rpg_aura *aura) {
   RPG_EACH_MEMBER (param, params) {
-    for (uint32_t i = 0; i < aura->effect->type->aura.param_count; i++)
+    for (uint32_t i = 0; i < aura->effect->type->aura->param_count; i++)
       if (strcmp(rpg_borrow_text(world, aura->params[i].name), param.key) == 0)
         aura->params[i].value = rpg_branch_number(param);
   }
@@ -355,7 +355,7 @@ static void load_aura_params(const rpg_world *world, const rpg_branch *params, r
 void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   const rpg_effect *effect = live_effect_at(loading, saved);
-  if (effect == NULL || effect->type->aura.buff == NULL)
+  if (effect == NULL || effect->type->aura == NULL)
     return;
   rpg_aura *aura = &rpg_extra(effect)->aura;
   const rpg_branch params = rpg_branch_member(saved, "aura_params");

@@ -291,7 +291,7 @@ static rpg_motion *read_motion(const rpg_branch *saved, rpg_motion_kind kind) {
 static void *read_put_off_effect(const rpg_branch *saved, bool for_aura) {
   rpg_effect *effect = rpg_require_object(saved, "effect", RPG_SAVED_EFFECTS);
   const bool fits = effect != NULL && effect->object.kind == RPG_OBJECT_EFFECT &&
-                    (!for_aura || effect->type->aura.buff != NULL);
+                    (!for_aura || effect->type->aura != NULL);
   return fits ? effect : NULL;
 }
 

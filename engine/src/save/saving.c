@@ -172,7 +172,7 @@ static void add_effect(rpg_saving *saving, const rpg_effect *effect) {
     return;
   add_entity(saving, effect->owner);
   add_entity(saving, effect->source);
-  if (effect->object.live && effect->type->aura.buff != NULL)
+  if (effect->object.live && effect->type->aura != NULL)
     RPG_EACH (rpg_aura_target, target, rpg_extra(effect)->aura.aura_targets, in_aura)
       add_entity(saving, rpg_saving_holds(saving, target->entity) ? target->entity : NULL);
 }

@@ -334,7 +334,7 @@ static void write_clocks(rpg_saving *saving, const rpg_effect *effect) {
   if (effect->type->expire_one)
     rpg_put_integer(saving, "ticks_per_stack", rpg_whole_ticks(rpg_extra(effect)->duration));
   if (rpg_is_periodic(effect)) {
-    const rpg_formula *period = effect->type->periodic.period;
+    const rpg_formula *period = effect->type->periodic->period;
     if (!period->is_constant ||
         rpg_period_of(effect)->period != rpg_exact_ticks(world, period->constant))
       rpg_put_number(saving, "period", rpg_period_of(effect)->period);
@@ -357,7 +357,7 @@ static void write_aura(rpg_saving *saving, const rpg_aura *aura) {
   }
   rpg_saving_sort(saving, RPG_SAVED_AURA_TARGETS);
   rpg_put_numbers(saving, "aura_params",
-                  (rpg_number_list){aura->params, aura->effect->type->aura.param_count});
+                  (rpg_number_list){aura->params, aura->effect->type->aura->param_count});
   rpg_put_array(saving, "covers");
   for (size_t i = 0; i < aura_targets->count; i++) {
     const rpg_aura_target *target = aura_targets->items[i].item;
@@ -416,7 +416,7 @@ void rpg_write_effect(rpg_saving *saving, const void *member) {
   rpg_put_flag(saving, "by_aura", effect->by_aura);
   if (effect->type->kind == RPG_EFFECT_TRAIT)
     write_grants(saving, effect);
-  if (effect->type->aura.buff != NULL)
+  if (effect->type->aura != NULL)
     write_aura(saving, &rpg_extra(effect)->aura);
   if (effect->type->cast_phase != NULL)
     write_cast(saving, rpg_extra(effect)->cast);

@@ -274,7 +274,7 @@ static void check_extra(checking *checker, const rpg_effect *effect) {
          "a trait lasts exactly while something gives it");
   RPG_EACH (rpg_trait_grant, grant, extra->grants, in_trait)
     check_reference(checker, grant);
-  checker->auras += live && effect->type->aura.buff != NULL;
+  checker->auras += live && effect->type->aura != NULL;
   expect(checker, check_list(checker, extra->aura.aura_targets) == 0 || (live && effect->active),
          "only an active aura has targets");
   RPG_EACH (rpg_aura_target, target, extra->aura.aura_targets, in_aura) {

@@ -46,7 +46,7 @@ rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_k
   if (kind == RPG_DEFINITION_BUFF && buff->cast_phase != NULL) {
     return (rpg_ability_part){symbol->name, rpg_tags_list(buff->tags),
                               .duration = text_of(buff->duration),
-                              .period = text_of(buff->periodic.period)};
+                              .period = text_of(rpg_period_formula(buff))};
   }
   const bool is_event = kind == RPG_DEFINITION_EVENT && rpg_is_ability_event(text);
   return (rpg_ability_part){.name = is_event ? symbol->name : (rpg_name){0}};

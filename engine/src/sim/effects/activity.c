@@ -42,7 +42,7 @@ void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active) {
   rpg_modifiers_switch(world, effect->owner, &effect->modifiers);
   for (uint32_t i = 0; i < effect->type->rule_count; i++)
     rpg_rule_instance_rearm(world, rpg_effect_rule_instances(effect)[i]);
-  world->auras.stale |= effect->type->aura.buff != NULL;
+  world->auras.stale |= effect->type->aura != NULL;
 }
 
 rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before) {
@@ -74,7 +74,7 @@ rpg_handover rpg_effect_rerank(rpg_world *world, rpg_effect *effect) {
 void rpg_effect_stop_runs_and_aura(rpg_world *world, rpg_effect *effect) {
   for (uint32_t i = 0; i < effect->type->rule_count; i++)
     rpg_runs_end_of(world, &effect->type->rules[i], effect->owner, effect);
-  if (effect->type->aura.buff != NULL)
+  if (effect->type->aura != NULL)
     rpg_aura_drop_targets(world, effect);
 }
 

@@ -298,7 +298,7 @@ rpg_apply_def rpg_default_apply_def(void) {
 static RPG_INLINE rpg_status check_options(rpg_world *world, const rpg_effect_type *type,
                                            const rpg_apply_def *def) {
   RPG_TRY(def->params.count == 0 ? RPG_OK : rpg_params_check(world, type, def->params));
-  RPG_TRY(type->aura.buff == NULL ? RPG_OK : rpg_aura_check(world, type));
+  RPG_TRY(type->aura == NULL ? RPG_OK : rpg_aura_check(world, type));
   RPG_TRY(rpg_need_number_or_none(world, def->duration, "duration"));
   if (def->stacks < 1)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "stacks must be at least 1");

@@ -31,8 +31,8 @@ static rpg_effect_type *buff_named(const rpg_symbol *name) {
  * or elsewhere. */
 static rpg_status refuse_cycle(rpg_world *world, const rpg_effect_type *type) {
   const rpg_symbol *last = type->definition.symbol;
-  for (const rpg_symbol *next = type->aura.buff; next != type->definition.symbol;
-       next = buff_named(next)->aura.buff) {
+  for (const rpg_symbol *next = type->aura->buff; next != type->definition.symbol;
+       next = rpg_aura_buff(buff_named(next))) {
     if (next == NULL || buff_named(next) == NULL)
       return RPG_OK;
     rpg_charge(world, 1);
@@ -40,11 +40,11 @@ static rpg_status refuse_cycle(rpg_world *world, const rpg_effect_type *type) {
   }
   return rpg_fail(world, RPG_ERROR_ARGUMENT,
                   "auras would grant each other in a ring: this grants '%s', and '%s' grants this",
-                  type->aura.buff->text, last->text);
+                  type->aura->buff->text, last->text);
 }
 
-static rpg_status compile_params(rpg_world *world, rpg_effect_type *type, const rpg_aura_def *def) {
-  rpg_aura_spec *aura = &type->aura;
+static rpg_status compile_params(rpg_world *world, rpg_effect_type *type, const rpg_aura_def *def,
+                                 rpg_aura_spec *aura) {
   const rpg_setting setting = rpg_effect_setting(type);
   RPG_TRY(rpg_need_items(world, def->params, def->param_count, "aura params"));
   RPG_TRY(rpg_need_room(world, def->param_count, RPG_MAX_PARAMS + 1, "aura params"));
@@ -73,8 +73,9 @@ static rpg_status compile_params(rpg_world *world, rpg_effect_type *type, const 
 rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_aura_def *def) {
   if (def->buff == NULL && def->radius == NULL)
     return RPG_OK;
-  rpg_aura_spec *aura = &type->aura;
   const rpg_setting setting = rpg_effect_setting(type);
+  rpg_aura_spec *aura = RPG_REGION_NEW(setting.region, rpg_aura_spec, 1);
+  type->aura = aura;
   RPG_TRY(rpg_symbol_from_text(world, def->buff, "the aura's buff", &aura->buff));
   RPG_TRY(rpg_need_pointer(world, def->radius != NULL, "the aura's radius"));
   RPG_TRY(rpg_compile(world, &setting, def->radius, RPG_TYPE_NUMBER, "radius", &aura->radius));
@@ -86,14 +87,14 @@ rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_a
   aura->affects = def->affects;
   aura->linger = def->linger;
   aura->inputs = rpg_inputs_of(aura->radius);
-  RPG_TRY(compile_params(world, type, def));
+  RPG_TRY(compile_params(world, type, def, aura));
   RPG_TRY(type->kind == RPG_EFFECT_BUFF ? refuse_cycle(world, type) : RPG_OK);
   return buff_named(aura->buff) == NULL ? RPG_OK : rpg_aura_check(world, type);
 }
 
 rpg_status rpg_aura_check(rpg_world *world, const rpg_effect_type *type) {
-  const rpg_aura_spec *aura = &type->aura;
-  if (aura->buff == NULL)
+  const rpg_aura_spec *aura = type->aura;
+  if (aura == NULL)
     return RPG_OK;
   const rpg_effect_type *buff = buff_named(aura->buff);
   rpg_status status =
@@ -111,7 +112,7 @@ rpg_status rpg_aura_check(rpg_world *world, const rpg_effect_type *type) {
 
 enum { FEW_AURA_TARGETS = 8 };
 
-static const rpg_aura_spec *spec_of(const rpg_aura *aura) { return &aura->effect->type->aura; }
+static const rpg_aura_spec *spec_of(const rpg_aura *aura) { return aura->effect->type->aura; }
 
 static rpg_effect_type *buff_of(const rpg_aura *aura) { return buff_named(spec_of(aura)->buff); }
 
@@ -145,7 +146,7 @@ void rpg_aura_free_params(rpg_world *world, rpg_aura *aura, const rpg_aura_spec 
 }
 
 void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect) {
-  if (effect->type->aura.buff != NULL) {
+  if (effect->type->aura != NULL) {
     rpg_list_remove(&world->auras.all, &rpg_extra(effect)->aura.in_world);
     rpg_backlog_forget(world, RPG_BACKLOG_AURAS, effect);
   }
@@ -156,7 +157,7 @@ void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask chan
   uint64_t visited = 0;
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(carrier, RPG_LIST_AURAS), node) {
     visited++;
-    world->auras.stale |= (link->effect->type->aura.inputs & changed) != 0;
+    world->auras.stale |= (link->effect->type->aura->inputs & changed) != 0;
   }
   rpg_charge_cache_miss(world, visited);
 }
@@ -439,7 +440,7 @@ rpg_status rpg_list_auras(rpg_world *world, rpg_aura_list *auras) {
 /* ---- Granting. Targets are freed at once, so none is kept across a hook. ---- */
 
 static rpg_number_list params_of(const rpg_aura_target *target) {
-  return (rpg_number_list){target->aura->params, target->aura->effect->type->aura.param_count};
+  return (rpg_number_list){target->aura->params, target->aura->effect->type->aura->param_count};
 }
 
 static void draft_for(rpg_world *world, const rpg_aura_target *target, rpg_effect_type *buff,

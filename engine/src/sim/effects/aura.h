@@ -12,7 +12,7 @@
 #include "formula/formula.h"
 
 typedef struct rpg_aura_spec {
-  rpg_symbol *buff; /* null: the effect has no aura */
+  rpg_symbol *buff;
   const rpg_formula *radius;
   rpg_affects affects;
   rpg_number linger;

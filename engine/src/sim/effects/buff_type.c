@@ -9,7 +9,7 @@ rpg_buff_def rpg_default_buff_def(void) {
 }
 
 static int64_t fixed_ticks_of(const rpg_world *world, const rpg_effect_type *buff) {
-  const bool is_fixed = rpg_is_fixed(buff->duration) && rpg_is_fixed(buff->periodic.period) &&
+  const bool is_fixed = rpg_is_fixed(buff->duration) && rpg_is_fixed(rpg_period_formula(buff)) &&
                         buff->max_stacks == NULL && buff->param_count + buff->capture_count == 0 &&
                         !buff->has_extra && buff->own_hooks[RPG_HOOK_REFRESH] == NULL;
   if (!is_fixed || (buff->duration != NULL && buff->duration->constant <= 0))

@@ -18,9 +18,9 @@
 #include <string.h>
 
 static size_t period_state_size(const rpg_effect_type *type) {
-  return type->periodic.period == NULL
+  return type->periodic == NULL
              ? 0
-             : sizeof(rpg_period_state) + type->periodic.partial * sizeof(rpg_number);
+             : sizeof(rpg_period_state) + type->periodic->partial * sizeof(rpg_number);
 }
 
 /* Of its watchers and rule instances, padded for the modifiers that follow. */
@@ -221,7 +221,7 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
     rpg_effect_rule_instances(effect)[i] =
         rule->on ? NULL : rpg_rule_instance_create(world, rule, owner, effect);
   }
-  if (type->aura.buff != NULL)
+  if (type->aura != NULL)
     rpg_aura_attach(world, effect);
   if (type->cast_phase != NULL)
     rpg_cast_listen(world, effect);

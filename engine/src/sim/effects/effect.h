@@ -66,7 +66,7 @@ struct rpg_effect {
 };
 
 static inline bool rpg_is_periodic(const rpg_effect *effect) {
-  return effect->type->periodic.period != NULL;
+  return effect->type->periodic != NULL;
 }
 
 static inline rpg_period_state *rpg_period_of(const rpg_effect *effect) {
@@ -77,7 +77,7 @@ static inline rpg_period_state *rpg_period_of(const rpg_effect *effect) {
 /* The exact ticks from its last firing to its next. They differ from its period if that has changed
  * in between. */
 static inline rpg_number *rpg_interval_of(const rpg_effect *effect) {
-  assert(effect->type->periodic.partial);
+  assert(effect->type->periodic->partial);
   return (rpg_number *)rpg_period_of(effect) - 1;
 }
 

@@ -244,28 +244,6 @@ static uint32_t captures_read_by(const rpg_effect_type *type, const rpg_formula 
   return captures;
 }
 
-static rpg_status compile_periodic(rpg_world *world, rpg_effect_type *type,
-                                   const rpg_effect_def *def) {
-  rpg_periodic_spec *periodic = &type->periodic;
-  const rpg_setting setting = rpg_effect_setting(type);
-  if (def->period == NULL && (def->damage.amount || def->heal || type->own_hooks[RPG_HOOK_TICK]))
-    return rpg_fail(world, RPG_ERROR_ARGUMENT, "`damage`, `heal` and `on_tick` need a `period`");
-  if (def->period == NULL && def->partial)
-    return rpg_fail(world, RPG_ERROR_ARGUMENT, "`partial` needs a `period`");
-  periodic->partial = def->partial;
-  if (def->damage.amount == NULL && (def->damage.type != NULL || def->damage.tags.count > 0))
-    return rpg_fail(world, RPG_ERROR_ARGUMENT, "`damage` needs an `amount`");
-  RPG_TRY(rpg_compile(world, &setting, def->period, RPG_TYPE_NUMBER, "period", &periodic->period));
-  RPG_TRY(rpg_compile(world, &setting, def->heal, RPG_TYPE_NUMBER, "heal", &periodic->heal));
-  RPG_TRY(rpg_compile(world, &setting, def->damage.amount, RPG_TYPE_NUMBER, "damage",
-                      &periodic->damage));
-  periodic->damage_captures = captures_read_by(type, periodic->damage);
-  RPG_FIND_TEXT(periodic->damage_type, world, RPG_DEFINITION_DAMAGE_TYPE,
-                def->damage.type == NULL ? RPG_UNTYPED : def->damage.type);
-  RPG_TRY(rpg_tags_from_texts(world, def->damage.tags, &periodic->damage_tags));
-  return rpg_tags_add(world, &periodic->damage_tags, rpg_symbol_of(world, RPG_PERIODIC));
-}
-
 /* A constant that is a whole number of ticks as it stands was not rounded, and never drifts. */
 static void fix_constant_period(const rpg_world *world, rpg_periodic_spec *periodic) {
   const rpg_number seconds = periodic->period->constant;
@@ -274,6 +252,33 @@ static void fix_constant_period(const rpg_world *world, rpg_periodic_spec *perio
   periodic->constant_error = written % RPG_ONE == 0 ? 0
                                                     : (rpg_number)rpg_magnitude(ticks - written) +
                                                           rpg_rounding_error(world);
+}
+
+static rpg_status compile_periodic(rpg_world *world, rpg_effect_type *type,
+                                   const rpg_effect_def *def) {
+  if (def->period == NULL && (def->damage.amount || def->heal || type->own_hooks[RPG_HOOK_TICK]))
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "`damage`, `heal` and `on_tick` need a `period`");
+  if (def->period == NULL && def->partial)
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "`partial` needs a `period`");
+  if (def->damage.amount == NULL && (def->damage.type != NULL || def->damage.tags.count > 0))
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "`damage` needs an `amount`");
+  if (def->period == NULL)
+    return RPG_OK;
+  const rpg_setting setting = rpg_effect_setting(type);
+  rpg_periodic_spec *periodic = RPG_REGION_NEW(setting.region, rpg_periodic_spec, 1);
+  type->periodic = periodic;
+  periodic->partial = def->partial;
+  RPG_TRY(rpg_compile(world, &setting, def->period, RPG_TYPE_NUMBER, "period", &periodic->period));
+  if (periodic->period->is_constant)
+    fix_constant_period(world, periodic);
+  RPG_TRY(rpg_compile(world, &setting, def->heal, RPG_TYPE_NUMBER, "heal", &periodic->heal));
+  RPG_TRY(rpg_compile(world, &setting, def->damage.amount, RPG_TYPE_NUMBER, "damage",
+                      &periodic->damage));
+  periodic->damage_captures = captures_read_by(type, periodic->damage);
+  RPG_FIND_TEXT(periodic->damage_type, world, RPG_DEFINITION_DAMAGE_TYPE,
+                def->damage.type == NULL ? RPG_UNTYPED : def->damage.type);
+  RPG_TRY(rpg_tags_from_texts(world, def->damage.tags, &periodic->damage_tags));
+  return rpg_tags_add(world, &periodic->damage_tags, rpg_symbol_of(world, RPG_PERIODIC));
 }
 
 static rpg_status compile_immunities(rpg_world *world, rpg_effect_type *type, rpg_text_list tags) {
@@ -295,7 +300,7 @@ static void add_remaining_links(rpg_effect_type *type) {
     add_link(type, RPG_LIST_GROUP, 0);
     type->links[type->link_count - 1].key = rpg_key(RPG_LIST_GROUP, 0, type->group->name.index);
   }
-  if (type->aura.buff != NULL)
+  if (type->aura != NULL)
     add_link(type, RPG_LIST_AURAS, 0);
   if (type->instances == RPG_INSTANCES_PER_SOURCE)
     add_link(type, RPG_LIST_BY_SOURCE, type->index);
@@ -337,11 +342,9 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
                                 type->link_count * sizeof *type->links);
   rpg_region_free(scratch);
   RPG_TRY(status);
-  if (type->periodic.period != NULL && type->periodic.period->is_constant)
-    fix_constant_period(world, &type->periodic);
   type->has_extra = type->kind != RPG_EFFECT_BUFF || type->shield.amount != NULL ||
                     type->group != NULL || type->expire_one || type->cast_phase != NULL ||
-                    type->aura.buff != NULL;
+                    type->aura != NULL;
   rpg_effect_type_set_modifiers(type, type->modifiers);
   return RPG_OK;
 }

@@ -55,8 +55,8 @@ typedef struct rpg_periodic_spec {
 struct rpg_effect_type {
   rpg_definition definition;
   rpg_effect_kind kind;
-  uint32_t index; /* among all four kinds */
-  rpg_periodic_spec periodic;
+  uint32_t index;                    /* among all four kinds */
+  const rpg_periodic_spec *periodic; /* or null */
   rpg_hook *own_hooks[RPG_OWN_HOOKS];
   const rpg_tags *tags;
   rpg_modifier_specs modifiers;
@@ -78,7 +78,7 @@ struct rpg_effect_type {
   rpg_rule *rules;
   rpg_symbol **immune;
   rpg_shield_spec shield;
-  rpg_aura_spec aura;
+  const rpg_aura_spec *aura; /* or null */
 
   /* A buff's. */
 #define RPG_FORMULA_MEMBER(name, description) const rpg_formula *name;
@@ -101,6 +101,19 @@ struct rpg_effect_type {
 /* Whether an entity keeps count of its instances, to cap them. */
 static inline bool rpg_is_counted(const rpg_effect_type *type) {
   return type->instances == RPG_INSTANCES_MANY && type->max_stacks != NULL;
+}
+
+/* Each is null if the effect has none. */
+static inline const rpg_formula *rpg_period_formula(const rpg_effect_type *type) {
+  return type->periodic == NULL ? NULL : type->periodic->period;
+}
+static inline rpg_symbol *rpg_aura_buff(const rpg_effect_type *type) {
+  return type->aura == NULL ? NULL : type->aura->buff;
+}
+
+/* Whether it fires for the part of a period that is left at its end. */
+static inline bool rpg_fires_partly(const rpg_effect_type *type) {
+  return type->periodic != NULL && type->periodic->partial;
 }
 
 size_t rpg_parts_size(const rpg_effect_type *type);

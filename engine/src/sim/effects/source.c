@@ -9,7 +9,7 @@
 #include <assert.h>
 
 rpg_situation rpg_periodic_situation(rpg_world *world, const rpg_effect *effect) {
-  const rpg_periodic_spec *periodic = &effect->type->periodic;
+  const rpg_periodic_spec *periodic = effect->type->periodic;
   const rpg_tags *tags = rpg_hit_tags(world, effect->source, effect->owner, periodic->damage_tags);
   rpg_damage_type *type = rpg_damage_type_at(world, periodic->damage_type->definition.index);
   return (rpg_situation){rpg_typed_tags(world, type, tags), effect->owner};
@@ -19,7 +19,8 @@ rpg_situation rpg_periodic_situation(rpg_world *world, const rpg_effect *effect)
  * to another. */
 static bool depends_on_hit(const rpg_effect_type *type, const rpg_entity *origin, uint32_t at) {
   rpg_value *value = type->captures[at];
-  if ((type->periodic.damage_captures >> at & 1) == 0 || !rpg_is_derived(value))
+  if (type->periodic == NULL || (type->periodic->damage_captures >> at & 1) == 0 ||
+      !rpg_is_derived(value))
     return false;
   const rpg_cell *cell = rpg_cell_of(origin, value);
   return origin->cache_shed || (cell != NULL && (cell->flags & RPG_CELL_BY_SITUATION) != 0);

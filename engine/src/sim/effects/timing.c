@@ -98,7 +98,7 @@ static RPG_INLINE rpg_number share_of(share part, rpg_number amount) {
 
 /* Most such formulas read only the effect's own numbers, and so need no situation. */
 static RPG_INLINE rpg_number periodic_damage(rpg_world *world, const rpg_effect *effect) {
-  const rpg_formula *damage = effect->type->periodic.damage;
+  const rpg_formula *damage = effect->type->periodic->damage;
   if (damage->mask == 0)
     return rpg_effect_evaluate(world, effect, damage, 0);
   rpg_context context = rpg_context_of(world, effect->owner, effect);
@@ -107,7 +107,7 @@ static RPG_INLINE rpg_number periodic_damage(rpg_world *world, const rpg_effect 
 }
 
 static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
-  const rpg_periodic_spec *periodic = &effect->type->periodic;
+  const rpg_periodic_spec *periodic = effect->type->periodic;
   if (periodic->damage != NULL && rpg_effect_is_acting(effect)) {
     const rpg_hit hit = {.amount = share_of(part, periodic_damage(world, effect)),
                          .type = periodic->damage_type,
@@ -130,7 +130,7 @@ static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
 
 /* How far its period can be from the one that the designer means. */
 static rpg_number period_error(const rpg_world *world, const rpg_effect *buff) {
-  const rpg_periodic_spec *periodic = &buff->type->periodic;
+  const rpg_periodic_spec *periodic = buff->type->periodic;
   const rpg_number period = rpg_period_of(buff)->period;
   if (periodic->period->is_constant && period == periodic->constant_ticks)
     return periodic->constant_error;
@@ -200,7 +200,7 @@ RPG_OUT_OF_LINE static void fire_to_the_end(rpg_world *world, rpg_effect *buff) 
     rpg_begin_work(world);
     if (has_firing)
       fire_in_full(world, buff);
-    else if (buff->type->periodic.partial)
+    else if (rpg_fires_partly(buff->type))
       fire_last_part(world, buff);
     (void)rpg_leave(world, RPG_OK);
   }
@@ -234,7 +234,7 @@ void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff) {
     rpg_set_time_left(world, buff, 0, 0);
   /* A buff that ends itself from on_tick has just fired, and the hook could not run again. */
   const rpg_hook *on_tick = buff->type->own_hooks[RPG_HOOK_TICK];
-  if (buff->type->periodic.partial && expiry_finishes(buff) &&
+  if (rpg_fires_partly(buff->type) && expiry_finishes(buff) &&
       (on_tick == NULL || !rpg_is_running(world, &on_tick->site, buff))) {
     rpg_timing_schedule(world, buff);
     fire_last_part(world, buff);
@@ -288,7 +288,7 @@ static void run_overdue_timer(rpg_world *world, void *object) {
   rpg_begin_work(world);
   if (fires)
     fire_in_full(world, effect);
-  else if (is_in_last_tick(world, effect) && effect->type->periodic.partial)
+  else if (is_in_last_tick(world, effect) && rpg_fires_partly(effect->type))
     fire_last_part(world, effect);
   (void)rpg_leave(world, RPG_OK);
   if (!fires && is_behind(world, effect) && !owes_firing(world, effect))

@@ -69,11 +69,11 @@ static inline void rpg_add_drift(rpg_period_state *period_state, rpg_number erro
 
 /* The exact ticks from a periodic effect's last firing to its next, as far as it knows them. */
 static inline rpg_number rpg_interval(const rpg_effect *effect) {
-  return effect->type->periodic.partial ? *rpg_interval_of(effect) : rpg_period_of(effect)->period;
+  return effect->type->periodic->partial ? *rpg_interval_of(effect) : rpg_period_of(effect)->period;
 }
 
 static inline void rpg_set_interval(rpg_effect *effect, rpg_number exact_ticks) {
-  if (effect->type->periodic.partial)
+  if (effect->type->periodic->partial)
     *rpg_interval_of(effect) = exact_ticks;
 }
 
@@ -100,8 +100,8 @@ rpg_number rpg_period_ticks(const rpg_world *world, rpg_number seconds);
 
 /* Evaluates its period again; with `from_now` the period starts over too. */
 static RPG_INLINE void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now) {
-  const rpg_periodic_spec *periodic = &effect->type->periodic;
-  if (periodic->period == NULL)
+  const rpg_periodic_spec *periodic = effect->type->periodic;
+  if (periodic == NULL)
     return;
   rpg_period_state *period_state = rpg_period_of(effect);
   period_state->period =

@@ -38,7 +38,7 @@ static rpg_number read_input(rpg_reader *reader, rpg_input input, rpg_number lev
   case RPG_TEXT_REMAINING:
     return self->remaining != RPG_NONE ? self->remaining : run_or(self, type->duration, 0);
   case RPG_TEXT_PERIOD:
-    return self->period != RPG_NONE ? self->period : run_or(self, type->periodic.period, 0);
+    return self->period != RPG_NONE ? self->period : run_or(self, rpg_period_formula(type), 0);
   case RPG_TEXT_MAX_STACKS:
     return run_or(self, type->max_stacks, RPG_ONE);
   default:

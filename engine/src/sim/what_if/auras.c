@@ -10,7 +10,7 @@
 #include <string.h>
 
 static rpg_effect_type *buff_of(const rpg_effect *effect) {
-  return (rpg_effect_type *)effect->type->aura.buff->definitions[RPG_DEFINITION_BUFF];
+  return (rpg_effect_type *)effect->type->aura->buff->definitions[RPG_DEFINITION_BUFF];
 }
 
 /* It has those that the what-if has hidden too. */
@@ -19,11 +19,11 @@ static rpg_list auras_of(const rpg_entity *carrier) {
 }
 
 static rpg_number radius_of(rpg_world *world, const rpg_effect *effect) {
-  return rpg_effect_evaluate(world, effect, effect->type->aura.radius, 0);
+  return rpg_effect_evaluate(world, effect, effect->type->aura->radius, 0);
 }
 
 static bool concerns(const rpg_world *world, const rpg_effect *effect, const rpg_entity *entity) {
-  const rpg_aura_spec *aura = &effect->type->aura;
+  const rpg_aura_spec *aura = effect->type->aura;
   return entity->alive && rpg_aura_is_emitted(effect) &&
          rpg_affects_team(world, aura->affects, effect->owner->team, entity->team) &&
          (aura->each == NULL || rpg_tags_have(entity->tags, aura->each));
@@ -42,7 +42,7 @@ static bool reaches(rpg_world *world, const rpg_effect *effect, const rpg_entity
 }
 
 static bool has_new_params(rpg_world *world, const rpg_effect *effect) {
-  const rpg_aura_spec *spec = &effect->type->aura;
+  const rpg_aura_spec *spec = effect->type->aura;
   for (uint32_t i = 0; i < spec->param_count; i++)
     if (rpg_effect_evaluate(world, effect, spec->params[i], 0) !=
         rpg_extra(effect)->aura.params[i].value)
@@ -70,12 +70,12 @@ typedef struct offer {
 } offer;
 
 static rpg_number_list params_of(const offer *self) {
-  return (rpg_number_list){self->params, self->effect->type->aura.param_count};
+  return (rpg_number_list){self->params, self->effect->type->aura->param_count};
 }
 
 static void make_offer(rpg_world *world, const rpg_effect *effect, rpg_entity *entity,
                        offer *self) {
-  const rpg_aura_spec *aura = &effect->type->aura;
+  const rpg_aura_spec *aura = effect->type->aura;
   self->effect = effect;
   for (uint32_t i = 0; i < aura->param_count; i++)
     self->params[i] = (rpg_named_number){aura->param_names[i],
@@ -111,7 +111,7 @@ static void find_best(rpg_world *world, const rpg_entity *carrier, rpg_entity *e
       rpg_keyed_list_at(entity, rpg_key(RPG_LIST_AURA_TARGETS, buff->index, 0));
   RPG_EACH (rpg_aura_target, target, targets, in_entity) {
     const rpg_effect *effect = target->aura->effect;
-    const bool counts = effect->owner == carrier ? effect->type->aura.linger > 0
+    const bool counts = effect->owner == carrier ? effect->type->aura->linger > 0
                                                  : buff->instances == RPG_INSTANCES_ONE;
     rpg_charge(world, 1);
     if (counts && rpg_aura_is_emitted(effect))
@@ -171,7 +171,7 @@ void rpg_follow_own_auras(rpg_world *world, rpg_mask changed) {
   const bool has_switched = self->has_switched_aura;
   self->has_switched_aura = false;
   RPG_EACH (rpg_link, link, auras_of(self->entity), node) {
-    const rpg_mask inputs = link->effect->type->aura.inputs;
+    const rpg_mask inputs = link->effect->type->aura->inputs;
     rpg_charge(world, 1);
     rpg_take_interest(self->entity, RPG_CHANNEL_SETTLE, inputs);
     if (has_switched || (inputs & changed) != 0) {

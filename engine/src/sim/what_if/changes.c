@@ -31,7 +31,7 @@ static void set_active(rpg_world *world, rpg_effect *effect, bool active) {
   if (effect->active != active) {
     effect->active = active;
     rpg_modifiers_switch(world, effect->owner, &effect->modifiers);
-    innermost(world)->has_switched_aura |= effect->type->aura.buff != NULL;
+    innermost(world)->has_switched_aura |= effect->type->aura != NULL;
   }
 }
 

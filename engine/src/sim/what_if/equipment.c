@@ -65,7 +65,7 @@ rpg_status rpg_suppose_equipment(rpg_world *world, const rpg_change *change) {
 
 /* Whether its modifiers always count, and nothing else of it can move a value. */
 static bool only_modifies(const rpg_effect_type *type) {
-  return type->when == NULL && type->aura.buff == NULL && type->immune_count == 0 &&
+  return type->when == NULL && type->aura == NULL && type->immune_count == 0 &&
          type->capture_count == 0 && !type->predictable;
 }
 

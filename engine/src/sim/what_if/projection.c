@@ -389,7 +389,7 @@ static bool turns_a_condition(projection *self) {
 static bool has_aura_of(const projection *self, rpg_mask inputs) {
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(self->entity, RPG_LIST_AURAS), node) {
     rpg_charge(self->world, 1);
-    if ((link->effect->type->aura.inputs & inputs) != 0)
+    if ((link->effect->type->aura->inputs & inputs) != 0)
       return true;
   }
   return false;
