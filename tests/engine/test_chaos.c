@@ -146,7 +146,7 @@ static void the_check_names_what_is_broken(void **state) {
   assert_int_equal(rpg_apply(world, id, rpg_intern(world, "plain"), &def, &buff_id), RPG_OK);
   assert_int_equal(rpg_get(world, id, rpg_intern(world, "armor"), NULL), RPG_OK);
   rpg_effect *buff = RPG_LOOK_UP(world, buff_id, RPG_OBJECT_EFFECT);
-  rpg_value *armor = rpg_value_at(world, rpg_symbol_of(world, "armor")->definitions[0]->index);
+  rpg_value *armor = rpg_value_at(world, rpg_symbol_of(world, "armor")->value->index);
 
   rpg_cell_of(buff->owner, armor)->value++;
   assert_noticed(world, "a cached stat");

@@ -15,7 +15,7 @@ static rpg_mask inputs_of_attack(scene *self, uint64_t number) {
   rpg_entity *entity = rpg_entity_numbered(self->world, number);
   assert_int_equal(entity->has_totals, number == 2);
   const rpg_symbol *attack = rpg_symbol_of(self->world, "attack");
-  return rpg_cell_of(entity, (rpg_value *)attack->definitions[RPG_DEFINITION_VALUE])->inputs;
+  return rpg_cell_of(entity, (rpg_value *)attack->value)->inputs;
 }
 
 static rpg_mask inputs_after(scene *self, const char *change) {

@@ -19,12 +19,22 @@ const char *rpg_region_format(rpg_region *region, const char *format, ...) {
   return rpg_region_text(region, text);
 }
 
+void rpg_symbol_bind(rpg_symbol *symbol, rpg_definition_kind kind, rpg_definition *definition) {
+  rpg_definition **link = kind == RPG_DEFINITION_VALUE ? &symbol->value : &symbol->definitions;
+  while (*link != NULL && (*link)->kind != kind)
+    link = &(*link)->namesake;
+  rpg_definition *rest = *link == NULL ? NULL : (*link)->namesake;
+  if (definition != NULL)
+    definition->namesake = rest;
+  *link = definition != NULL ? definition : rest;
+}
+
 void rpg_offer_definitions(rpg_world *world, rpg_definition_kind kind, rpg_speller *speller) {
   const uint32_t count = world->definitions.by_kind[kind].count;
   rpg_charge(world, (uint64_t)count * RPG_CALL_COST);
   for (uint32_t i = 0; i < count; i++) {
     const rpg_symbol *symbol = world->definitions.by_kind[kind].items[i]->symbol;
-    if (symbol->definitions[kind] != NULL)
+    if (rpg_definition_of(symbol, kind) != NULL)
       rpg_speller_offer(speller, symbol->text);
   }
 }
@@ -43,7 +53,7 @@ rpg_status rpg_fail_unknown(rpg_world *world, rpg_definition_kind kind, const ch
   if (noun == NULL && kind == RPG_DEFINITION_VALUE) {
     /* Values share a namespace, so what was meant is best told by the nearest of them. */
     const rpg_definition *nearest =
-        speller.best == NULL ? NULL : rpg_symbol_of(world, speller.best)->definitions[kind];
+        speller.best == NULL ? NULL : rpg_definition_of(rpg_symbol_of(world, speller.best), kind);
     noun = nearest == NULL ? "stat" : nearest->noun;
   }
   return rpg_fail_misspelt(world, noun != NULL ? noun : KIND_NOUNS[kind], &speller);
@@ -53,9 +63,9 @@ void *rpg_definition_by_text(rpg_world *world, rpg_definition_kind kind, const c
                              rpg_status *status) {
   rpg_symbol *symbol = NULL;
   *status = rpg_symbol_from_text(world, text, "a name", &symbol);
-  if (*status == RPG_OK && symbol->definitions[kind] == NULL)
+  if (*status == RPG_OK && rpg_definition_of(symbol, kind) == NULL)
     *status = rpg_fail_unknown(world, kind, NULL, symbol->text);
-  return *status == RPG_OK ? symbol->definitions[kind] : NULL;
+  return *status == RPG_OK ? rpg_definition_of(symbol, kind) : NULL;
 }
 
 rpg_status rpg_fail_undefined(rpg_world *world, rpg_definition_kind kind, rpg_name name) {
@@ -67,7 +77,7 @@ rpg_status rpg_fail_undefined(rpg_world *world, rpg_definition_kind kind, rpg_na
 bool rpg_is_defined(const rpg_world *world, rpg_definition_kind kind, rpg_name name) {
   const rpg_symbol *symbol = world == NULL ? NULL : rpg_names_find(world->names, name);
   return symbol != NULL && (unsigned)kind < RPG_DEFINITION_KINDS &&
-         symbol->definitions[kind] != NULL;
+         rpg_definition_of(symbol, kind) != NULL;
 }
 
 rpg_status rpg_list_definitions(rpg_world *world, rpg_definition_kind kind, rpg_name_list *names) {
@@ -77,7 +87,7 @@ rpg_status rpg_list_definitions(rpg_world *world, rpg_definition_kind kind, rpg_
   results->names.count = 0;
   for (uint32_t i = 0; i < world->definitions.by_kind[kind].count; i++) {
     const rpg_symbol *symbol = world->definitions.by_kind[kind].items[i]->symbol;
-    if (symbol->definitions[kind] != NULL) /* else a reload is hiding it */
+    if (rpg_definition_of(symbol, kind) != NULL) /* else a reload is hiding it */
       RPG_PUSH(world->zone, results->names, symbol->name);
   }
   rpg_charge(world, results->names.count);

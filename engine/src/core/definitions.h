@@ -10,10 +10,11 @@
 /* The first member of every kind of definition. */
 typedef struct rpg_definition {
   rpg_symbol *symbol;
+  rpg_definition_kind kind;
+  uint32_t index;                  /* among those of its kind */
+  struct rpg_definition *namesake; /* the next of its symbol's `definitions` */
   const char *place;
   const char *noun; /* "stat", "buff" */
-  rpg_definition_kind kind;
-  uint32_t index; /* among those of its kind */
   rpg_region region;
   const struct rpg_definer *definer;
   const struct rpg_wording *wording; /* null without a label or a text: sim/text/wording.h */
@@ -103,10 +104,24 @@ void *rpg_definition_by_text(rpg_world *world, rpg_definition_kind kind, const c
 RPG_RARE rpg_status rpg_fail_undefined(rpg_world *world, rpg_definition_kind kind, rpg_name name);
 
 /* Or null. */
+static RPG_INLINE rpg_definition *rpg_definition_of(const rpg_symbol *symbol,
+                                                    rpg_definition_kind kind) {
+  if (kind == RPG_DEFINITION_VALUE)
+    return symbol->value;
+  rpg_definition *definition = symbol->definitions;
+  while (definition != NULL && definition->kind != kind)
+    definition = definition->namesake;
+  return definition;
+}
+
+/* Makes it the definition of that name and kind, in the place of any other. Null leaves none. */
+void rpg_symbol_bind(rpg_symbol *symbol, rpg_definition_kind kind, rpg_definition *definition);
+
+/* Or null. */
 static RPG_INLINE void *rpg_definition_named(const rpg_names *names, rpg_definition_kind kind,
                                              rpg_name name) {
   const rpg_symbol *symbol = rpg_names_find(names, name);
-  return symbol == NULL ? NULL : symbol->definitions[kind];
+  return symbol == NULL ? NULL : rpg_definition_of(symbol, kind);
 }
 
 /* Each sets `pointer` to the definition, or returns from the calling function with the error. */

@@ -141,8 +141,8 @@ rpg_status rpg_borrow_name(rpg_world *world, const char *text, size_t length, rp
   RPG_TRY(intern(world, text, length, "a name", &symbol));
   if (!symbol->looked_up) {
     symbol->looked_up = true;
-    if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL)
-      rpg_value_show(world, symbol->definitions[RPG_DEFINITION_VALUE]);
+    if (symbol->value != NULL)
+      rpg_value_show(world, symbol->value);
   }
   RPG_OUT(name, symbol->name);
   return RPG_OK;

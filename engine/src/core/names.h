@@ -13,7 +13,8 @@ struct rpg_symbol {
   rpg_name name;      /* its generation is its hash, so a name outlives a restore if it can */
   rpg_symbol *parent; /* "debuff", for "debuff.stun" */
   rpg_symbol *same_hash;
-  struct rpg_definition *definitions[RPG_DEFINITION_KINDS];
+  /* What has this name: see rpg_definition_of(). Values are looked up most, so theirs is apart. */
+  struct rpg_definition *value, *definitions;
   rpg_symbol *against; /* the tag that a hit gets if its target has this one; or null */
   bool looked_up;      /* by the host or a script, through rpg_intern() */
   bool tags_effect;    /* some buff or trait has it as a tag */

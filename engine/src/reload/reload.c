@@ -107,7 +107,7 @@ static void hide_module(rpg_world *world, rpg_reload *reload, rpg_definition_kin
     rpg_definition *definition = listed->items[i];
     if (definition->module == reload->module) {
       definition->outdated = true;
-      definition->symbol->definitions[kind] = NULL;
+      rpg_symbol_bind(definition->symbol, kind, NULL);
       RPG_PUSH(zone, reload->outdated, definition);
       rpg_map_put(zone, &reload->outdated_by_name, rpg_definition_key(kind, definition->symbol))
           ->pointer = definition;
@@ -189,12 +189,12 @@ void rpg_abandon_reload(rpg_world *world) {
   const rpg_reload *reload = definitions->reload;
   for (uint32_t i = 0; i < reload->staged.count; i++) {
     rpg_definition *definition = reload->staged.items[i];
-    definition->symbol->definitions[definition->kind] = NULL;
+    rpg_symbol_bind(definition->symbol, definition->kind, NULL);
     rpg_definition_discard(world, definition);
   }
   for (uint32_t i = 0; i < reload->outdated.count; i++) {
     rpg_definition *old = reload->outdated.items[i];
-    old->symbol->definitions[old->kind] = old;
+    rpg_symbol_bind(old->symbol, old->kind, old);
     old->outdated = false;
     old->successor = NULL;
   }
@@ -260,6 +260,7 @@ static void overwrite_pinned(rpg_world *world, const rpg_reload *reload,
         ((rpg_value *)staged)->readers = ((rpg_value *)kept)->readers;
         ((rpg_value *)staged)->cell_bit = ((rpg_value *)kept)->cell_bit;
       }
+      staged->namesake = kept->namesake;
       exchange(kept, staged);
       kept->predecessor = NULL;
     }
@@ -292,7 +293,7 @@ static void show_dropped(rpg_world *world, const rpg_reload *reload, bool pinned
     rpg_definition *old = reload->outdated.items[i];
     if (old->successor != NULL)
       continue;
-    old->symbol->definitions[old->kind] = !pinned_only || rpg_is_pinned(old->kind) ? old : NULL;
+    rpg_symbol_bind(old->symbol, old->kind, !pinned_only || rpg_is_pinned(old->kind) ? old : NULL);
     if (pinned_only && rpg_is_pinned(old->kind)) {
       old->outdated = false;
       warn_of_staying(world, old);
@@ -364,7 +365,7 @@ static void tell_scripts(rpg_world *world, const rpg_changeover *change) {
     rpg_effect_conclude(world, change->withdrawn.items[i].item, NULL);
   for (uint32_t i = 0; i < change->aura_targets.count; i++) {
     const rpg_lost_aura_target *lost = &change->aura_targets.items[i];
-    rpg_definition *buff = lost->buff->definitions[RPG_DEFINITION_BUFF];
+    rpg_definition *buff = rpg_definition_of(lost->buff, RPG_DEFINITION_BUFF);
     if (buff != NULL)
       rpg_aura_reconcile(world, lost->entity, (rpg_effect_type *)buff, RPG_REASON_REMOVED, false);
   }

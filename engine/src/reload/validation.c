@@ -79,7 +79,7 @@ static rpg_status check_life(rpg_world *world, const rpg_reload *reload) {
 static rpg_status check_aura(rpg_world *world, const rpg_effect_type *type) {
   const rpg_symbol *buff = rpg_aura_buff(type);
   /* A buff that is yet to be defined is no more missing than it was. */
-  if (buff == NULL || (buff->definitions[RPG_DEFINITION_BUFF] == NULL &&
+  if (buff == NULL || (rpg_definition_of(buff, RPG_DEFINITION_BUFF) == NULL &&
                        rpg_reload_predecessor(world, RPG_DEFINITION_BUFF, buff) == NULL &&
                        type->definition.predecessor == NULL))
     return RPG_OK;

@@ -78,7 +78,7 @@ void rpg_saved_free(rpg_saved *saved) {
 void *rpg_definition_called(const rpg_world *world, rpg_definition_kind kind, const char *name) {
   const rpg_symbol *symbol =
       name == NULL ? NULL : rpg_names_look_up(world->names, name, strlen(name));
-  return symbol == NULL ? NULL : symbol->definitions[kind];
+  return symbol == NULL ? NULL : rpg_definition_of(symbol, kind);
 }
 
 uint32_t rpg_param_called(const rpg_world *world, const rpg_effect_type *type, const char *name) {

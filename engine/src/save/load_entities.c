@@ -87,7 +87,7 @@ static void load_values(rpg_loading *loading, rpg_entity *entity, const rpg_bran
   for (uint32_t i = 0; i < loading->old_defaults.count; i++) {
     const rpg_named_number old = loading->old_defaults.items[i];
     rpg_symbol *name = rpg_names_find(world->names, old.name);
-    rpg_store(world, entity, (rpg_value *)name->definitions[RPG_DEFINITION_VALUE], old.value);
+    rpg_store(world, entity, (rpg_value *)name->value, old.value);
   }
   RPG_EACH_MEMBER (saved, values) {
     rpg_value *value = rpg_load_definition(&saved, RPG_DEFINITION_VALUE, saved.key);

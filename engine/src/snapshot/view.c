@@ -123,9 +123,7 @@ rpg_status rpg_snapshot_get(const rpg_snapshot *snapshot, uint64_t entity, rpg_n
   if (!rpg_fetch_entity(&reading, entity, &found))
     return RPG_ERROR_STALE;
   const rpg_symbol *symbol = rpg_fetch_symbol(&reading, name);
-  const rpg_value *definition =
-      symbol == NULL ? NULL
-                     : rpg_fetch_pointer(&reading, &symbol->definitions[RPG_DEFINITION_VALUE]);
+  const rpg_value *definition = symbol == NULL ? NULL : rpg_fetch_pointer(&reading, &symbol->value);
   if (definition == NULL)
     return RPG_ERROR_UNKNOWN;
   RPG_OUT(value, fetch_number(&reading, &found, definition));
@@ -205,7 +203,8 @@ static const rpg_cooldown *shown_through(const rpg_value *address, const rpg_val
 void rpg_read_for_ability_view(rpg_world *world, rpg_entity *entity, rpg_value *value) {
   static const rpg_ability NO_ABILITY = {0};
   static const rpg_cooldown NO_COOLDOWN = {0};
-  const rpg_ability *ability = (rpg_ability *)value->ability->definitions[RPG_DEFINITION_ABILITY];
+  const rpg_ability *ability =
+      (rpg_ability *)rpg_definition_of(value->ability, RPG_DEFINITION_ABILITY);
   ability = ability == NULL ? &NO_ABILITY : ability;
   const rpg_cooldown *cooldown = shown_through(
       value, value, value->cooldown == NULL ? &NO_COOLDOWN : value->cooldown, ability);
@@ -219,8 +218,18 @@ void rpg_read_for_ability_view(rpg_world *world, rpg_entity *entity, rpg_value *
 
 static rpg_number fetch_named(const rpg_reading *reading, const rpg_found_entity *entity,
                               const rpg_symbol *name) {
-  return fetch_number(reading, entity,
-                      rpg_fetch_pointer(reading, &name->definitions[RPG_DEFINITION_VALUE]));
+  return fetch_number(reading, entity, rpg_fetch_pointer(reading, &name->value));
+}
+
+/* The address of the ability of that name, or null. */
+static const void *find_ability(const rpg_reading *reading, const rpg_symbol *name) {
+  const rpg_definition *address = rpg_fetch_pointer(reading, &name->definitions);
+  for (rpg_definition definition; address != NULL; address = definition.namesake) {
+    RPG_FETCH(reading, address, &definition);
+    if (definition.kind == RPG_DEFINITION_ABILITY)
+      break;
+  }
+  return address;
 }
 
 /* False unless the cell is the one that its ability is listed for. */
@@ -235,9 +244,7 @@ static bool view_ability(const rpg_reading *reading, const rpg_found_entity *ent
   rpg_cooldown carried;
   RPG_FETCH(reading, address, &value);
   RPG_FETCH(reading, value.cooldown, &carried);
-  RPG_FETCH(reading,
-            rpg_fetch_pointer(reading, &value.ability->definitions[RPG_DEFINITION_ABILITY]),
-            &ability);
+  RPG_FETCH(reading, find_ability(reading, value.ability), &ability);
   const rpg_cooldown *cooldown = shown_through(address, &value, &carried, &ability);
   const bool is_learned =
       ability.learned != NULL && fetch_number(reading, entity, ability.learned) > 0;

@@ -114,7 +114,7 @@ rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t see
   }
   for (uint32_t i = 0; i < world->names->symbols.count; i++) {
     rpg_symbol *symbol = world->names->symbols.items[i];
-    memset((void *)symbol->definitions, 0, sizeof symbol->definitions);
+    symbol->value = symbol->definitions = NULL;
     symbol->tags_effect = symbol->is_piece = symbol->is_asked_for = false;
     symbol->against = NULL;
   }

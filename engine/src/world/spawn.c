@@ -123,7 +123,7 @@ rpg_status rpg_define_archetype(rpg_world *world, const rpg_spawn_def *def, cons
 /* ---- Spawning ---- */
 
 static void *planned(rpg_world *world, rpg_definition_kind kind, rpg_name name) {
-  return rpg_names_find(world->names, name)->definitions[kind];
+  return rpg_definition_of(rpg_names_find(world->names, name), kind);
 }
 
 static void set_values(rpg_world *world, rpg_entity *entity, rpg_number_list values) {

@@ -34,7 +34,7 @@ static const char *text_of(const rpg_formula *formula) {
 rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind,
                                         const char *text) {
   const rpg_symbol *symbol = rpg_names_look_up(world->names, text, strlen(text));
-  if (symbol == NULL || symbol->definitions[kind] == NULL)
+  if (symbol == NULL || rpg_definition_of(symbol, kind) == NULL)
     return (rpg_ability_part){0};
   const rpg_value *value = rpg_value_of(symbol);
   if (kind == RPG_DEFINITION_VALUE && value->comes_with_abilities) {
@@ -42,7 +42,7 @@ rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_k
                               .base = text_of(value->base), .min = text_of(value->min),
                               .round = value->round};
   }
-  const rpg_effect_type *buff = (rpg_effect_type *)symbol->definitions[RPG_DEFINITION_BUFF];
+  const rpg_effect_type *buff = (rpg_effect_type *)rpg_definition_of(symbol, RPG_DEFINITION_BUFF);
   if (kind == RPG_DEFINITION_BUFF && buff->cast_phase != NULL) {
     return (rpg_ability_part){symbol->name, rpg_tags_list(buff->tags),
                               .duration = text_of(buff->duration),

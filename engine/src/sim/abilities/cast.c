@@ -15,8 +15,8 @@ static rpg_cast *cast_of(const rpg_effect *phase) { return rpg_extra(phase)->cas
 
 /* Null once a reload has dropped it. */
 static rpg_ability *ability_of(const rpg_effect *phase) {
-  return (rpg_ability *)
-      phase->type->cast_phase->ability.symbol->definitions[RPG_DEFINITION_ABILITY];
+  return (rpg_ability *)rpg_definition_of(phase->type->cast_phase->ability.symbol,
+                                          RPG_DEFINITION_ABILITY);
 }
 
 /* ---- Events and callbacks ---- */

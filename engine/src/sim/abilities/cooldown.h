@@ -17,7 +17,8 @@ typedef struct rpg_cooldown {
 } rpg_cooldown;
 
 static inline rpg_value *rpg_value_of(const rpg_symbol *symbol) {
-  return (rpg_value *)symbol->definitions[RPG_DEFINITION_VALUE];
+  assert(symbol != NULL);
+  return (rpg_value *)symbol->value;
 }
 
 static inline rpg_value *rpg_cooldown_rate_stat(const rpg_world *world) {

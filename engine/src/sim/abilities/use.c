@@ -19,7 +19,8 @@ static bool holds(const rpg_use *use, rpg_value *flag) {
 /* The buff of a toggle that is on; else null. */
 static rpg_effect *toggled_buff(const rpg_use *use) {
   const rpg_symbol *toggle = use->ability->toggle;
-  const rpg_definition *buff = toggle == NULL ? NULL : toggle->definitions[RPG_DEFINITION_BUFF];
+  const rpg_definition *buff =
+      toggle == NULL ? NULL : rpg_definition_of(toggle, RPG_DEFINITION_BUFF);
   return buff == NULL ? NULL : rpg_oldest_instance(use->caster, (const rpg_effect_type *)buff);
 }
 

@@ -61,7 +61,7 @@ static RPG_INLINE rpg_value *rpg_type_value(rpg_world *world, rpg_damage_type *t
                                             uint32_t pattern) {
   if (pattern >= type->names.count)
     rpg_fill_in_patterns(world, type);
-  return (rpg_value *)type->names.items[pattern]->definitions[RPG_DEFINITION_VALUE];
+  return (rpg_value *)type->names.items[pattern]->value;
 }
 
 /* Gives its index. Some type must have such a value, since otherwise the name is a mistake. */

@@ -172,7 +172,7 @@ static bool names_a_value(rpg_world *world, const rpg_symbol *pattern,
     rpg_text text = {0};
     write_name(world, &text, pattern, i < count ? rpg_damage_type_at(world, i) : unlisted);
     const rpg_symbol *name = rpg_names_look_up(world->names, text.bytes, text.length);
-    is_found = name != NULL && name->definitions[RPG_DEFINITION_VALUE] != NULL;
+    is_found = name != NULL && name->value != NULL;
     rpg_text_free(world->zone, &text);
   }
   return is_found;

@@ -22,7 +22,7 @@
 #include <xxhash.h>
 
 static rpg_effect_type *buff_named(const rpg_symbol *name) {
-  return (rpg_effect_type *)name->definitions[RPG_DEFINITION_BUFF];
+  return (rpg_effect_type *)rpg_definition_of(name, RPG_DEFINITION_BUFF);
 }
 
 /* ---- Compiling ---- */

@@ -82,7 +82,7 @@ static rpg_status compile_param(rpg_world *world, rpg_effect_type *type, rpg_par
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_text(world, param.name, "a param's name", &symbol));
   RPG_TRY(rpg_need_number(world, param.value, symbol->text));
-  const rpg_definition *value = symbol->definitions[RPG_DEFINITION_VALUE];
+  const rpg_definition *value = symbol->value;
   /* If it had the param before a reload, the value was declared after it. */
   const rpg_effect_type *old = (const rpg_effect_type *)type->definition.predecessor;
   if (value != NULL && (old == NULL || param_index(old, symbol->name) == old->param_count)) {
@@ -170,7 +170,7 @@ static rpg_status compile_hook(rpg_world *world, rpg_effect_type *type, rpg_name
     type->own_hooks[own] = hook;
     return RPG_OK;
   }
-  const rpg_definition *event = symbol->definitions[RPG_DEFINITION_EVENT];
+  const rpg_definition *event = rpg_definition_of(symbol, RPG_DEFINITION_EVENT);
   if (event == NULL)
     return refuse_unknown_hook(world, def.name);
   add_link(type, RPG_LIST_HOOKS, event->index);

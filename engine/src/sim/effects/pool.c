@@ -11,7 +11,7 @@ static bool is_buff(const rpg_effect *effect) { return effect->type->kind == RPG
 
 static rpg_list instances_named(const rpg_entity *entity, const rpg_symbol *name,
                                 rpg_definition_kind kind) {
-  const rpg_effect_type *type = (const rpg_effect_type *)name->definitions[kind];
+  const rpg_effect_type *type = (const rpg_effect_type *)rpg_definition_of(name, kind);
   return type == NULL ? (rpg_list){NULL} : rpg_instances_of(entity, type);
 }
 
@@ -35,8 +35,9 @@ int64_t rpg_count_stacks(rpg_world *world, const rpg_entity *entity, const rpg_s
 
 /* Tags are not declared, so a name that nothing has is no error; but it is likely to be a typo. */
 static void warn_if_unknown(rpg_world *world, rpg_symbol *name) {
-  if (name->tags_effect || name->warned_of || name->definitions[RPG_DEFINITION_BUFF] != NULL ||
-      name->definitions[RPG_DEFINITION_TRAIT] != NULL)
+  if (name->tags_effect || name->warned_of ||
+      rpg_definition_of(name, RPG_DEFINITION_BUFF) != NULL ||
+      rpg_definition_of(name, RPG_DEFINITION_TRAIT) != NULL)
     return;
   rpg_speller speller = rpg_speller_start(name->text);
   rpg_offer_definitions(world, RPG_DEFINITION_BUFF, &speller);

@@ -93,7 +93,7 @@ static inline uint32_t rpg_trigger_key_number(rpg_list_key key) {
 static inline const rpg_effect_type *rpg_trigger_key_effect(const rpg_world *world,
                                                             rpg_list_key key) {
   const rpg_symbol *name = world->names->symbols.items[(uint32_t)(key >> 24)];
-  return (const rpg_effect_type *)name->definitions[RPG_DEFINITION_BUFF + (key & 3)];
+  return (const rpg_effect_type *)rpg_definition_of(name, RPG_DEFINITION_BUFF + (key & 3));
 }
 
 /* Fills in the hook, and the keyed list that it joins (trigger_spec.c). */

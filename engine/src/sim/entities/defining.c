@@ -68,10 +68,10 @@ static void stage_in_reload(rpg_world *world, rpg_definition *definition) {
   if (old != NULL)
     old->successor = definition;
   if (old != NULL && rpg_is_pinned(kind)) {
-    old->symbol->definitions[kind] = old;
+    rpg_symbol_bind(old->symbol, kind, old);
     return;
   }
-  definition->symbol->definitions[kind] = definition;
+  rpg_symbol_bind(definition->symbol, kind, definition);
   RPG_PUSH(definitions->zone, definitions->by_kind[kind], definition);
   definitions->effect_type_count += old == NULL && rpg_is_effect_kind(kind);
 }
@@ -99,8 +99,8 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, rpg_headi
   rpg_definitions *definitions = &world->definitions;
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_text(world, heading.name, "the name", &symbol));
-  if (symbol->definitions[definer->kind] != NULL)
-    return refuse_duplicate(world, symbol->definitions[definer->kind]);
+  if (rpg_definition_of(symbol, definer->kind) != NULL)
+    return refuse_duplicate(world, rpg_definition_of(symbol, definer->kind));
 
   rpg_definition *old = rpg_reload_predecessor(world, definer->kind, symbol);
   rpg_definition *definition = rpg_alloc(definitions->zone, definer->size);
@@ -132,7 +132,7 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, rpg_headi
   }
 
   definition->position = definitions->position_count++;
-  symbol->definitions[definer->kind] = definition;
+  rpg_symbol_bind(symbol, definer->kind, definition);
   RPG_PUSH(definitions->zone, definitions->by_kind[definer->kind], definition);
   if (definer->install != NULL)
     definer->install(world, definition);
@@ -154,7 +154,7 @@ rpg_status rpg_define_within(rpg_world *world, const rpg_definer *definer, rpg_h
 static void take_back(rpg_world *world, rpg_definition *definition) {
   rpg_definitions *definitions = &world->definitions;
   rpg_definition *old = definition->predecessor;
-  definition->symbol->definitions[definition->kind] = NULL;
+  rpg_symbol_bind(definition->symbol, definition->kind, NULL);
   if (old != NULL)
     old->successor = NULL;
   if (old == NULL || !rpg_is_pinned(definition->kind))
@@ -185,7 +185,7 @@ rpg_status rpg_define_together(rpg_world *world, rpg_define_all_fn *define_all, 
 rpg_status rpg_need_free_name(rpg_world *world, rpg_definition_kind kind, const char *name) {
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_text(world, name, "the name", &symbol));
-  const rpg_definition *first = symbol->definitions[kind];
+  const rpg_definition *first = rpg_definition_of(symbol, kind);
   return first == NULL ? RPG_OK : refuse_duplicate(world, first);
 }
 

@@ -74,9 +74,9 @@ void rpg_define_built_in_events(rpg_world *world) {
 rpg_status rpg_provide_event(rpg_world *world, const char *name, const char *place,
                              const rpg_event_type **type) {
   const rpg_symbol *symbol = rpg_symbol_of(world, name);
-  if (symbol->definitions[RPG_DEFINITION_EVENT] == NULL)
+  if (rpg_definition_of(symbol, RPG_DEFINITION_EVENT) == NULL)
     RPG_TRY(rpg_define_within(world, &DEFINER, (rpg_heading){.name = name, .place = place}, NULL));
-  *type = (const rpg_event_type *)symbol->definitions[RPG_DEFINITION_EVENT];
+  *type = (const rpg_event_type *)rpg_definition_of(symbol, RPG_DEFINITION_EVENT);
   return RPG_OK;
 }
 

@@ -174,7 +174,7 @@ rpg_number rpg_event_part(const rpg_world *world, const rpg_event *event, const 
   const rpg_symbol *name =
       type == NULL ? NULL : rpg_names_look_up(world->names, type, strlen(type));
   const rpg_definition *definition =
-      name == NULL ? NULL : name->definitions[RPG_DEFINITION_DAMAGE_TYPE];
+      name == NULL ? NULL : rpg_definition_of(name, RPG_DEFINITION_DAMAGE_TYPE);
   return definition != NULL && definition->index < event->part_count
              ? event->parts[definition->index]
              : 0;

@@ -30,13 +30,13 @@ typedef struct rpg_affix_type {
 rpg_status rpg_item_check(rpg_world *world, const rpg_item *item);
 
 static inline rpg_base_type *rpg_base_of(const rpg_world *world, const rpg_item *item) {
-  return (rpg_base_type *)rpg_names_find(world->names, item->base)
-      ->definitions[RPG_DEFINITION_ITEM];
+  return (rpg_base_type *)rpg_definition_of(rpg_names_find(world->names, item->base),
+                                            RPG_DEFINITION_ITEM);
 }
 
 static inline rpg_affix_type *rpg_affix_of(const rpg_world *world, const rpg_item_affix *affix) {
   const rpg_symbol *symbol = rpg_names_find(world->names, affix->name);
-  return (rpg_affix_type *)symbol->definitions[RPG_DEFINITION_AFFIX];
+  return (rpg_affix_type *)rpg_definition_of(symbol, RPG_DEFINITION_AFFIX);
 }
 
 rpg_item rpg_item_copy(rpg_region *region, const rpg_item *item);

@@ -9,7 +9,7 @@ static rpg_status find_piece(rpg_world *world, const char *name, const rpg_symbo
   rpg_symbol *symbol = NULL;
   const rpg_definition *base = NULL;
   RPG_TRY(rpg_symbol_from_text(world, name, "a piece", &symbol));
-  if (symbol->definitions[RPG_DEFINITION_AFFIX] == NULL)
+  if (rpg_definition_of(symbol, RPG_DEFINITION_AFFIX) == NULL)
     RPG_FIND_TEXT(base, world, RPG_DEFINITION_ITEM, name);
   *piece = symbol;
   return RPG_OK;
@@ -67,7 +67,7 @@ const rpg_symbol *rpg_piece_of(const rpg_world *world, const rpg_item *item) {
   rpg_symbol *const *symbols = world->names->symbols.items;
   for (size_t i = 0; i < item->affix_count; i++) {
     const rpg_symbol *affix = symbols[item->affixes[i].name.index];
-    if (affix->is_piece && affix->definitions[RPG_DEFINITION_ITEM] == NULL)
+    if (affix->is_piece && rpg_definition_of(affix, RPG_DEFINITION_ITEM) == NULL)
       return affix;
   }
   return symbols[item->base.index]->is_piece ? symbols[item->base.index] : NULL;

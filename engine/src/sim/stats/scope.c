@@ -33,7 +33,7 @@ static bool varies_by_type(const resolver *self, const char *name) {
   if (!self->setting->by_part || strstr(name, RPG_TYPE_PLACEHOLDER) == NULL)
     return false;
   const rpg_symbol *symbol = rpg_names_look_up(self->world->names, name, strlen(name));
-  return symbol == NULL || symbol->definitions[RPG_DEFINITION_VALUE] == NULL;
+  return symbol == NULL || symbol->value == NULL;
 }
 
 static rpg_status resolve_by_type(resolver *self, rpg_input_source source, const char *name) {
@@ -207,7 +207,7 @@ static rpg_status resolve_plain(resolver *self, const char *name) {
     return found(self, RPG_INPUT_AMOUNT, 0, RPG_TYPE_NUMBER);
   if (setting->effect != NULL && strcmp(name, "stacks") == 0)
     return found(self, RPG_INPUT_STACKS, 0, RPG_TYPE_NUMBER);
-  if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL || varies_by_type(self, name))
+  if (symbol->value != NULL || varies_by_type(self, name))
     return resolve_value(self, RPG_INPUT_OWN, name);
   for (size_t i = 0; i < setting->text_inputs.count; i++)
     if (strcmp(name, setting->text_inputs.items[i]) == 0)

@@ -127,7 +127,7 @@ static rpg_status find_subject(rpg_world *world, rpg_definition_kind kind, rpg_n
                                subject *found) {
   RPG_TRY(rpg_need_choice(world, kind, RPG_DEFINITION_KINDS - 1, "the kind"));
   const rpg_symbol *symbol = rpg_names_find(world->names, name);
-  if (kind == RPG_DEFINITION_ABILITY && symbol != NULL && symbol->definitions[kind] == NULL) {
+  if (kind == RPG_DEFINITION_ABILITY && symbol != NULL && rpg_definition_of(symbol, kind) == NULL) {
     const rpg_cooldown *cooldown = NULL;
     RPG_TRY(rpg_find_cooldown(world, symbol->text, &cooldown));
     RPG_FIND_NAME(found->definition, world, RPG_DEFINITION_VALUE, cooldown->duration->name);

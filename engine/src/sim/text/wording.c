@@ -26,12 +26,12 @@ static rpg_setting setting_of(rpg_definition *definition) {
 static rpg_status compile_text(rpg_world *world, rpg_definition *definition, const char *text,
                                const rpg_template **compiled) {
   const rpg_setting setting = setting_of(definition);
-  rpg_definition **entry = &definition->symbol->definitions[definition->kind];
   rpg_mask inputs = 0;
-  assert(*entry == NULL);
-  *entry = definition; /* so that a stat's text can show that stat */
+  assert(rpg_definition_of(definition->symbol, definition->kind) == NULL);
+  /* So that a stat's text can show that stat. */
+  rpg_symbol_bind(definition->symbol, definition->kind, definition);
   const rpg_status status = rpg_compile_template(world, &setting, text, compiled, &inputs);
-  *entry = NULL;
+  rpg_symbol_bind(definition->symbol, definition->kind, NULL);
   return status;
 }
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 static rpg_effect_type *buff_of(const rpg_effect *effect) {
-  return (rpg_effect_type *)effect->type->aura->buff->definitions[RPG_DEFINITION_BUFF];
+  return (rpg_effect_type *)rpg_definition_of(effect->type->aura->buff, RPG_DEFINITION_BUFF);
 }
 
 /* It has those that the what-if has hidden too. */
