@@ -4,8 +4,7 @@
 #include <string.h>
 
 typedef struct rpg_region_block {
-  struct rpg_region_block *next;
-  size_t size;
+  _Alignas(8) struct rpg_region_block *next; /* what follows is aligned as any block is */
 } rpg_region_block;
 
 void *rpg_region_alloc(rpg_region *region, size_t size) {
@@ -13,7 +12,6 @@ void *rpg_region_alloc(rpg_region *region, size_t size) {
     return NULL;
   rpg_region_block *block = rpg_alloc(region->zone, sizeof *block + size);
   block->next = region->blocks;
-  block->size = sizeof *block + size;
   region->blocks = block;
   return block + 1;
 }
@@ -30,6 +28,6 @@ void rpg_region_free(rpg_region region) {
   while (region.blocks != NULL) {
     rpg_region_block *block = region.blocks;
     region.blocks = block->next;
-    rpg_free(region.zone, block, block->size);
+    rpg_free(region.zone, block, rpg_size_to_free(region.zone, block));
   }
 }
