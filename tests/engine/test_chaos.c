@@ -168,7 +168,7 @@ static void the_check_names_what_is_broken(void **state) {
   assert_noticed(world, "pairs of teams");
   world->relations.items[0].high = RPG_ONE;
   assert_int_equal(rpg_world_check(world), RPG_OK);
-  rpg_wheel_cancel(world->effect_timers, &buff->timer);
+  rpg_wheel_cancel(&world->effect_timers, &buff->timer);
   assert_noticed(world, "has a timer");
   rpg_world_destroy(world);
 }

@@ -11,6 +11,11 @@ static unsigned slot_at(int level, int64_t tick) {
          (unsigned)((tick >> shift_of(level)) % RPG_WHEEL_UPPER_SLOTS);
 }
 
+void rpg_wheel_need_slots(rpg_wheel *wheel) {
+  if (wheel->slots == NULL)
+    wheel->slots = rpg_alloc(wheel->zone, RPG_WHEEL_ALL_SLOTS * sizeof *wheel->slots);
+}
+
 void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now) {
   const int64_t due = rpg_timer_due(timer);
   int level = 0;
@@ -29,7 +34,7 @@ void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer) {
 }
 
 void rpg_wheel_advance(rpg_wheel *wheel, int64_t now) {
-  for (int level = 1; level <= RPG_WHEEL_UPPER_LEVELS; level++) {
+  for (int level = 1; wheel->count > 0 && level <= RPG_WHEEL_UPPER_LEVELS; level++) {
     if (now % (INT64_C(1) << shift_of(level)) != 0)
       return;
     rpg_list *slot = &wheel->slots[slot_at(level, now)];
@@ -44,6 +49,8 @@ void rpg_wheel_advance(rpg_wheel *wheel, int64_t now) {
 }
 
 void rpg_wheel_prefetch(const rpg_wheel *wheel, int64_t now) {
+  if (wheel->count == 0)
+    return;
   const rpg_list slot = wheel->slots[(uint64_t)now % RPG_WHEEL_SLOTS];
   const rpg_node *front = slot.first;
   const rpg_node *back = rpg_list_last(slot);

@@ -1,9 +1,10 @@
 /* A hierarchical timer wheel.
  * Setting, cancelling and firing a timer cost the same however many
- * are set, and a tick with none due touches one slot. */
+ * are set, and a tick with none due touches one slot at most. */
 #ifndef RPG_WHEEL_H
 #define RPG_WHEEL_H
 
+#include "base/heap.h"
 #include "base/hints.h"
 #include "base/list.h"
 
@@ -17,7 +18,8 @@ enum {
   RPG_WHEEL_SLOTS = 1 << RPG_WHEEL_BITS,
   RPG_WHEEL_UPPER_LEVELS = 3,
   RPG_WHEEL_UPPER_BITS = 6,
-  RPG_WHEEL_UPPER_SLOTS = 1 << RPG_WHEEL_UPPER_BITS
+  RPG_WHEEL_UPPER_SLOTS = 1 << RPG_WHEEL_UPPER_BITS,
+  RPG_WHEEL_ALL_SLOTS = RPG_WHEEL_SLOTS + RPG_WHEEL_UPPER_LEVELS * RPG_WHEEL_UPPER_SLOTS
 };
 
 typedef struct rpg_timer {
@@ -29,7 +31,8 @@ typedef struct rpg_timer {
 
 typedef struct rpg_wheel {
   size_t count;
-  rpg_list slots[RPG_WHEEL_SLOTS + RPG_WHEEL_UPPER_LEVELS * RPG_WHEEL_UPPER_SLOTS];
+  rpg_list *slots; /* null until the first timer is set */
+  rpg_zone *zone;
 } rpg_wheel;
 
 static inline int64_t rpg_timer_due(const rpg_timer *timer) {
@@ -56,6 +59,8 @@ static RPG_INLINE void rpg_wheel_cancel(rpg_wheel *wheel, rpg_timer *timer) {
     rpg_wheel_remove(wheel, timer);
 }
 
+void rpg_wheel_need_slots(rpg_wheel *wheel);
+
 /* Lists a timer whose `due` is filled in, at the level that its distance calls for. */
 void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now);
 
@@ -64,7 +69,8 @@ void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now);
 static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t due, int64_t now) {
   assert(due >= now);
   rpg_wheel_cancel(wheel, timer);
-  wheel->count++;
+  if (wheel->count++ == 0)
+    rpg_wheel_need_slots(wheel);
   const unsigned slot = (unsigned)((uint64_t)due % RPG_WHEEL_SLOTS);
   rpg_timer_write(timer, due, slot + 1);
   if (due - now < RPG_WHEEL_SLOTS)
@@ -82,6 +88,8 @@ void rpg_wheel_prefetch(const rpg_wheel *wheel, int64_t now);
 
 /* Takes out the timers that are due, in no promised order. Each must then be popped. */
 static inline rpg_node *rpg_wheel_take(rpg_wheel *wheel, int64_t now) {
+  if (wheel->count == 0)
+    return NULL;
   rpg_list *slot = &wheel->slots[(uint64_t)now % RPG_WHEEL_SLOTS];
   rpg_node *taken = slot->first;
   slot->first = NULL;

@@ -85,7 +85,7 @@ typedef struct rpg_evaluator {
 typedef struct rpg_motions {
   rpg_sort_buffer stepping; /* those that take a step in the next pass */
   rpg_sort_buffer late;     /* a heap: those that have joined the pass in progress */
-  rpg_wheel *timers;        /* of those that are extrapolated */
+  rpg_wheel timers;         /* of those that are extrapolated */
   rpg_sort_item cursor;     /* up to here, motions have moved in this tick */
   bool in_pass;
   rpg_list of_coordinates; /* extrapolated motions of x, y or z, for which the grid is stale */
@@ -202,7 +202,7 @@ struct rpg_world {
   rpg_entity_array world_readers; /* entities whose formulas have read `world.NAME` */
   rpg_motions motions;
   rpg_auras auras;
-  rpg_wheel *effect_timers, *delay_timers, *wait_timers;
+  rpg_wheel effect_timers, delay_timers, wait_timers;
   bool effect_timers_to_come; /* a tick has begun, and has yet to reach them */
   rpg_sort_buffer due;        /* the work of the step in progress */
   rpg_sort_buffer spare;      /* see rpg_borrow_sort_buffer() */

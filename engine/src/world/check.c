@@ -405,7 +405,7 @@ static void check_relations(checking *checker) {
 
 static void check_wheel(checking *checker, const rpg_wheel *wheel) {
   size_t count = 0;
-  for (size_t slot = 0; slot < RPG_COUNT(wheel->slots); slot++) {
+  for (size_t slot = 0; wheel->slots != NULL && slot < RPG_WHEEL_ALL_SLOTS; slot++) {
     count += check_list(checker, wheel->slots[slot]);
     RPG_EACH (rpg_timer, timer, wheel->slots[slot], node) {
       expect(checker,
@@ -582,9 +582,9 @@ rpg_status rpg_world_check(rpg_world *world) {
   check_entity_list(&checker);
   check_indexes(&checker);
   check_relations(&checker);
-  check_wheel(&checker, world->effect_timers);
-  check_wheel(&checker, world->delay_timers);
-  check_wheel(&checker, world->wait_timers);
+  check_wheel(&checker, &world->effect_timers);
+  check_wheel(&checker, &world->delay_timers);
+  check_wheel(&checker, &world->wait_timers);
   for (uint32_t checked = 0, round = 0; round < 2; round++) {
     for (; checked < checker.objects.count && checker.fault == NULL; checked++) {
       check_object(&checker, checker.objects.items[checked].address);
@@ -595,7 +595,7 @@ rpg_status rpg_world_check(rpg_world *world) {
   }
   /* Checking a stat can list a new reader of the world or wake a motion, so these come last. */
   reference_entities(&checker, &world->world_readers);
-  check_wheel(&checker, world->motions.timers);
+  check_wheel(&checker, &world->motions.timers);
   if (checker.fault == NULL)
     check_counts(&checker);
   rpg_census_free(&checker.objects);

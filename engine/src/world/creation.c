@@ -38,9 +38,9 @@ void rpg_world_begin_play(rpg_world *world, rpg_zone *zone) {
   world->zone = zone;
   world->calls.budget = rpg_budget_of(&world->settings.limits);
   world->queue.room = UINT32_MAX;
-  world->effect_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
-  world->delay_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
-  world->wait_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  world->effect_timers = (rpg_wheel){.zone = world->zone};
+  world->delay_timers = (rpg_wheel){.zone = world->zone};
+  world->wait_timers = (rpg_wheel){.zone = world->zone};
   rpg_motions_begin_play(world);
   world->objects.origin = world->heap;
   RPG_PUSH(world->zone, world->objects.ids[RPG_OTHER_IDS].rows, (rpg_object_slot){0});

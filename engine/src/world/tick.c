@@ -115,10 +115,10 @@ rpg_status rpg_tick(rpg_world *world) {
 bool rpg_is_idle(const rpg_world *world) {
   if (world == NULL)
     return true;
-  size_t work = world->effect_timers->count + world->delay_timers->count +
-                world->wait_timers->count + world->motions.stepping.count +
-                world->motions.timers->count + world->queue.entries.count +
-                world->rule_instances_to_test.count + world->waits_to_test.count;
+  size_t work = world->effect_timers.count + world->delay_timers.count + world->wait_timers.count +
+                world->motions.stepping.count + world->motions.timers.count +
+                world->queue.entries.count + world->rule_instances_to_test.count +
+                world->waits_to_test.count;
   for (int channel = 0; channel < RPG_CHANNELS; channel++)
     work += world->changes[channel].count;
   return work == 0 && !world->post_load.pending && !world->behind &&

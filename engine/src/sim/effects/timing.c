@@ -351,10 +351,10 @@ void rpg_effect_timers_step(rpg_world *world) {
   rpg_sort_buffer *due = &world->due;
   assert(world->due.count == 0);
   world->effect_timers_to_come = false;
-  rpg_wheel_advance(world->effect_timers, world->now);
-  rpg_wheel_prefetch(world->effect_timers, world->now);
-  for (rpg_node *taken = rpg_wheel_take(world->effect_timers, world->now); taken != NULL;) {
-    const rpg_timer *timer = rpg_wheel_pop(world->effect_timers, &taken);
+  rpg_wheel_advance(&world->effect_timers, world->now);
+  rpg_wheel_prefetch(&world->effect_timers, world->now);
+  for (rpg_node *taken = rpg_wheel_take(&world->effect_timers, world->now); taken != NULL;) {
+    const rpg_timer *timer = rpg_wheel_pop(&world->effect_timers, &taken);
     rpg_effect *effect = rpg_retain(RPG_CONTAINER(rpg_effect, timer, timer));
     RPG_PUSH(world->zone, *due, (rpg_sort_item){effect, {effect->serial}});
   }

@@ -86,12 +86,12 @@ static inline int64_t rpg_next_firing(const rpg_effect *effect) {
 static RPG_INLINE void rpg_timing_schedule(rpg_world *world, rpg_effect *effect) {
   const int64_t due = rpg_min(effect->expiry, rpg_next_firing(effect));
   if (effect->clock_stopped || due == RPG_NEVER) {
-    rpg_wheel_cancel(world->effect_timers, &effect->timer);
+    rpg_wheel_cancel(&world->effect_timers, &effect->timer);
   } else if (!rpg_timer_is_set(&effect->timer) || due < rpg_timer_due(&effect->timer)) {
     /* Once this tick's timers have left the wheel, the step is handling what is due, or has put it
      * off. */
     const int64_t soonest = world->now + (world->effect_timers_to_come ? 0 : 1);
-    rpg_wheel_set(world->effect_timers, &effect->timer, rpg_max(due, soonest), world->now);
+    rpg_wheel_set(&world->effect_timers, &effect->timer, rpg_max(due, soonest), world->now);
   }
 }
 

@@ -17,13 +17,13 @@ rpg_delay *rpg_delay_create(rpg_world *world, rpg_entity *entity, const rpg_even
   delay->instance = instance;
   delay->serial = rpg_next_serial(world);
   rpg_keyed_list_join(world, entity, rpg_key(RPG_LIST_DELAYS, 0, 0), &delay->in_entity);
-  rpg_wheel_set(world->delay_timers, &delay->timer, due, world->now);
+  rpg_wheel_set(&world->delay_timers, &delay->timer, due, world->now);
   return delay;
 }
 
 void rpg_delay_remove(rpg_world *world, rpg_object *object) {
   rpg_delay *delay = (rpg_delay *)object;
-  rpg_wheel_cancel(world->delay_timers, &delay->timer);
+  rpg_wheel_cancel(&world->delay_timers, &delay->timer);
   rpg_keyed_list_leave(delay->entity, rpg_key(RPG_LIST_DELAYS, 0, 0), &delay->in_entity);
   rpg_event_instance_release(world, delay->instance);
   delay->instance = NULL;
@@ -45,9 +45,9 @@ static void fire(rpg_world *world, rpg_delay *delay) {
 void rpg_delays_step(rpg_world *world) {
   rpg_sort_buffer *due = &world->due;
   assert(world->due.count == 0);
-  rpg_wheel_advance(world->delay_timers, world->now);
-  for (rpg_node *taken = rpg_wheel_take(world->delay_timers, world->now); taken != NULL;) {
-    const rpg_timer *timer = rpg_wheel_pop(world->delay_timers, &taken);
+  rpg_wheel_advance(&world->delay_timers, world->now);
+  for (rpg_node *taken = rpg_wheel_take(&world->delay_timers, world->now); taken != NULL;) {
+    const rpg_timer *timer = rpg_wheel_pop(&world->delay_timers, &taken);
     rpg_delay *delay = rpg_retain(RPG_CONTAINER(rpg_delay, timer, timer));
     RPG_PUSH(world->zone, *due, (rpg_sort_item){delay, {delay->serial}});
   }
@@ -59,7 +59,7 @@ void rpg_delays_step(rpg_world *world) {
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_delay *delay = due->items[i].item;
     if (delay->object.live && !rpg_has_time_for(world, RPG_OBJECT_DELAY, delay))
-      rpg_wheel_set(world->delay_timers, &delay->timer, world->now + 1, world->now);
+      rpg_wheel_set(&world->delay_timers, &delay->timer, world->now + 1, world->now);
     else if (delay->object.live)
       fire(world, delay);
     rpg_release(world, delay);

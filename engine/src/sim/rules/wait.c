@@ -150,7 +150,7 @@ static bool has_time_to_test(rpg_world *world, rpg_run *run) {
     return true;
   }
   if (rpg_timer_is_set(&run->timer) && rpg_timer_due(&run->timer) <= world->now)
-    rpg_wheel_set(world->wait_timers, &run->timer, world->now + 1, world->now);
+    rpg_wheel_set(&world->wait_timers, &run->timer, world->now + 1, world->now);
   return false;
 }
 
@@ -214,17 +214,17 @@ RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
   for (uint32_t i = 0; i < world->due.count; i++) {
     rpg_run *run = world->due.items[i].item;
     run->satisfied = true;
-    rpg_wheel_cancel(world->wait_timers, &run->timer);
+    rpg_wheel_cancel(&world->wait_timers, &run->timer);
     rpg_run_queue(world, run, NULL);
     rpg_release(world, run);
   }
   world->due.count = 0;
-  rpg_wheel_advance(world->wait_timers, world->now);
+  rpg_wheel_advance(&world->wait_timers, world->now);
   uint64_t latest = 0;
   if (world->queue.has_footprints)
-    rpg_wheel_prefetch(world->wait_timers, world->now);
-  for (rpg_node *taken = rpg_wheel_take(world->wait_timers, world->now); taken != NULL;) {
-    rpg_run *run = RPG_CONTAINER(rpg_run, timer, rpg_wheel_pop(world->wait_timers, &taken));
+    rpg_wheel_prefetch(&world->wait_timers, world->now);
+  for (rpg_node *taken = rpg_wheel_take(&world->wait_timers, world->now); taken != NULL;) {
+    rpg_run *run = RPG_CONTAINER(rpg_run, timer, rpg_wheel_pop(&world->wait_timers, &taken));
     in_order &= run->serial > latest;
     latest = run->serial;
     rpg_run_queue(world, run, NULL);

@@ -12,14 +12,14 @@ void rpg_wait_stop_listening(rpg_world *world, rpg_run *run);
 /* The run's callback has returned, having asked for a wait. */
 static RPG_INLINE void rpg_wait_begin(rpg_world *world, rpg_run *run) {
   if (rpg_run_due(run) != RPG_NEVER)
-    rpg_wheel_set(world->wait_timers, &run->timer, rpg_run_due(run), world->now);
+    rpg_wheel_set(&world->wait_timers, &run->timer, rpg_run_due(run), world->now);
   if (run->wait != RPG_WAIT_TIME)
     rpg_wait_listen(world, run);
 }
 
 /* It is resumed or aborted. */
 static RPG_INLINE void rpg_wait_end(rpg_world *world, rpg_run *run) {
-  rpg_wheel_cancel(world->wait_timers, &run->timer);
+  rpg_wheel_cancel(&world->wait_timers, &run->timer);
   if (run->wait != RPG_WAIT_TIME)
     rpg_wait_stop_listening(world, run);
   run->wait = RPG_WAIT_NONE;

@@ -122,7 +122,7 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
   cell->flags |= RPG_CELL_STALE;
   if (!motion->descends)
     rpg_cell_clear(cell, RPG_CELL_OVERFULL);
-  rpg_wheel_set(world->motions.timers, &motion->timer,
+  rpg_wheel_set(&world->motions.timers, &motion->timer,
                 rpg_tick_after(world, first - world->now + steps), world->now);
   if (is_coordinate(motion))
     rpg_list_append(&world->motions.of_coordinates, &((rpg_chasing *)motion)->in_world);
@@ -165,7 +165,7 @@ void rpg_motion_stop_extrapolating(rpg_world *world, rpg_motion *motion) {
   if (motion->state != RPG_MOTION_EXTRAPOLATED)
     return;
   motion->state = RPG_MOTION_STEPPING;
-  rpg_wheel_cancel(world->motions.timers, &motion->timer);
+  rpg_wheel_cancel(&world->motions.timers, &motion->timer);
   if (is_coordinate(motion))
     rpg_list_remove(&world->motions.of_coordinates, &((rpg_chasing *)motion)->in_world);
   else

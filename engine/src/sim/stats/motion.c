@@ -18,7 +18,7 @@
 static const rpg_sort_item AFTER_ALL = {.keys = {UINT64_MAX}};
 
 void rpg_motions_begin_play(rpg_world *world) {
-  world->motions.timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  world->motions.timers = (rpg_wheel){.zone = world->zone};
   world->motions.cursor = AFTER_ALL;
   world->motions.last_search = INT64_MIN;
 }
@@ -412,9 +412,9 @@ static void add_to_batch(rpg_prefetch_batch *batch, const void *motion) {
 
 void rpg_motions_step(rpg_world *world) {
   rpg_motions *motions = &world->motions;
-  rpg_wheel_advance(motions->timers, world->now);
-  for (rpg_node *taken = rpg_wheel_take(motions->timers, world->now); taken != NULL;) {
-    rpg_motion *motion = RPG_CONTAINER(rpg_motion, timer, rpg_wheel_pop(motions->timers, &taken));
+  rpg_wheel_advance(&motions->timers, world->now);
+  for (rpg_node *taken = rpg_wheel_take(&motions->timers, world->now); taken != NULL;) {
+    rpg_motion *motion = RPG_CONTAINER(rpg_motion, timer, rpg_wheel_pop(&motions->timers, &taken));
     motion->listed = true;
     RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(rpg_retain(motion)));
   }
