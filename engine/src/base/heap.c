@@ -116,8 +116,8 @@ static inline void drop_kept_span(rpg_heap *heap, rpg_bin *bin) {
 
 void rpg_spans_drop_empty(rpg_heap *heap) {
   for (rpg_zone *zone = heap->zones; zone < heap->zones + RPG_ZONE_COUNT; zone++)
-    for (unsigned size_class = 0; zone->heap && size_class < RPG_CLASS_COUNT; size_class++)
-      drop_kept_span(heap, &zone->bins[size_class]);
+    for (; zone->emptied_bins; zone->emptied_bins &= zone->emptied_bins - 1)
+      drop_kept_span(heap, &zone->bins[rpg_lowest_bit(zone->emptied_bins)]);
 }
 
 /* A full span has a free block again. It goes first, since it was touched last. */
@@ -190,6 +190,8 @@ static inline void free_small(rpg_zone *zone, void *block) {
     reopen_span(zone, &zone->bins[size_class], first);
   else if (rpg_span_is_empty(span) && (span->next || span->previous))
     drop_span(heap, &zone->bins[size_class], first);
+  else if (rpg_span_is_empty(span))
+    zone->emptied_bins |= (uint64_t)1 << size_class;
 }
 
 /* ---- Large blocks ---- */
@@ -520,6 +522,8 @@ static const char *check_bin(const rpg_heap *heap, unsigned zone, unsigned size_
       return "a bin's list is broken";
     if (rpg_span_is_empty(span) && (previous || span->next))
       return "an empty span is kept beside another";
+    if (rpg_span_is_empty(span) && !(heap->zones[zone].emptied_bins >> size_class & 1))
+      return "an empty span has not been noted";
     found->open_spans--;
     previous = first;
   }

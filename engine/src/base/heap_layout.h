@@ -57,6 +57,7 @@ struct rpg_zone {
   uint32_t large_pages, list_pages; /* the second: see rpg_list_pages() */
   rpg_page closed; /* if it is temporary: lists its full spans and its large blocks */
   bool keeps_headroom, is_temporary;
+  uint64_t emptied_bins; /* a bit for each that may be keeping an empty span */
   rpg_bin bins[RPG_CLASS_COUNT];
 };
 
