@@ -1,4 +1,4 @@
-/* Gathers the rows of an affix sheet into affixes, and packs those for a world to keep. */
+/* Gathers the rows of an affix sheet into affixes. */
 #include "affix_rows.h"
 
 #include "rpg/internal/sorting.h"
@@ -24,60 +24,6 @@ const rpg_affix_row *rpg_next_text_row(const rpg_sheet_affix *whole, const rpg_a
                  (latest && strcmp(row->texts[COLUMN_TEXT], latest->texts[COLUMN_TEXT]) == 0)))
     row = row->next;
   return row;
-}
-
-/* ---- Packing ----
- * The first byte counts the rows. In a row, each text and each number follows a byte that names its
- * column. A last byte says what kind of row it was. */
-
-enum { NUMBER_COLUMNS = AFFIX_COLUMNS, END_OF_MODIFIER = 2 * AFFIX_COLUMNS, END_OF_TRIGGER };
-
-/* With null `packed`, it only measures. Gives the new length. */
-static size_t put(char *packed, size_t length, unsigned mark, const void *bytes, size_t size) {
-  if (packed) {
-    packed[length] = (char)mark;
-    memcpy(packed + length + 1, bytes, size);
-  }
-  return length + 1 + size;
-}
-
-static size_t pack_into(char *packed, const rpg_sheet_affix *whole) {
-  size_t length = put(packed, 0, (unsigned)whole->row_count, "", 0);
-  for (const rpg_affix_row *row = whole->first; row; row = row->next) {
-    for (unsigned column = 0; column < AFFIX_COLUMNS; column++) {
-      if (row->texts[column])
-        length = put(packed, length, column, row->texts[column], strlen(row->texts[column]) + 1);
-      if (row->numbers[column] != RPG_NONE)
-        length =
-            put(packed, length, NUMBER_COLUMNS + column, &row->numbers[column], sizeof(rpg_number));
-    }
-    length = put(packed, length, row->is_trigger ? END_OF_TRIGGER : END_OF_MODIFIER, "", 0);
-  }
-  return length;
-}
-
-static rpg_bytes pack(const rpg_sheet *sheet, const rpg_sheet_affix *whole) {
-  char *packed = RPG_SHEET_NEW(sheet, char, pack_into(NULL, whole));
-  return (rpg_bytes){packed, pack_into(packed, whole)};
-}
-
-rpg_sheet_affix rpg_unpack_affix(const char *packed, rpg_affix_row *rows) {
-  const size_t count = rpg_packed_row_count(packed++);
-  for (rpg_affix_row *row = rows; row < rows + count; row++) {
-    *row = (rpg_affix_row){.next = row + 1 < rows + count ? row + 1 : NULL};
-    for (size_t column = 0; column < AFFIX_COLUMNS; column++)
-      row->numbers[column] = RPG_NONE;
-    while (*packed < END_OF_MODIFIER) {
-      const size_t mark = (size_t)*packed++;
-      if (mark < NUMBER_COLUMNS)
-        row->texts[mark] = packed;
-      else
-        memcpy(&row->numbers[mark - NUMBER_COLUMNS], packed, sizeof(rpg_number));
-      packed += mark < NUMBER_COLUMNS ? strlen(packed) + 1 : sizeof(rpg_number);
-    }
-    row->is_trigger = *packed++ == END_OF_TRIGGER;
-  }
-  return (rpg_sheet_affix){.first = rows, .last = rows + count - 1, .row_count = count};
 }
 
 /* ---- Gathering ---- */
@@ -123,15 +69,15 @@ static void gather(const rpg_affix_sheet *affixes, rpg_affix_list *list) {
       add_row(affixes, &items[list->count - 1], items[i].first);
     else
       items[list->count++] = items[i];
+  if (sheet->error_count == 0)
+    list->packed = rpg_pack_affixes(sheet, items, list->count);
   rpg_stable_sort(items, list->count, sizeof *items, by_row);
   list->items = items;
   if (sheet->error_count > 0)
     return;
   rpg_affix_def *defs = RPG_SHEET_NEW(sheet, rpg_affix_def, list->count);
-  for (size_t i = 0; i < list->count; i++) {
+  for (size_t i = 0; i < list->count; i++)
     defs[i] = rpg_affix_def_of(sheet, &items[i]);
-    items[i].packed = pack(sheet, &items[i]);
-  }
   list->defs = defs;
 }
 

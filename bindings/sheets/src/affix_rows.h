@@ -73,13 +73,13 @@ typedef struct rpg_affix_sheet {
 typedef struct rpg_sheet_affix {
   rpg_affix_row *first, *last;
   size_t row_count;
-  rpg_bytes packed; /* its rows without pointers, for a world to keep; if the sheet has no error */
 } rpg_sheet_affix;
 
 typedef struct rpg_affix_list {
   size_t columns[AFFIX_COLUMNS]; /* where the sheet has each */
   const rpg_sheet_affix *items;  /* in the order of their first rows */
   const rpg_affix_def *defs;     /* of those, without places; if the sheet has no error */
+  rpg_bytes packed;              /* their rows without pointers, for a world to keep; likewise */
   size_t count;
 } rpg_affix_list;
 
@@ -90,9 +90,21 @@ rpg_affix_list rpg_list_affixes(rpg_sheet *sheet, const rpg_column_choice *choic
 /* Its cells have no errors. A row without its `stat` or `on` gives only its param. */
 rpg_affix_def rpg_affix_def_of(const rpg_sheet *sheet, const rpg_sheet_affix *whole);
 
-static inline size_t rpg_packed_row_count(const char *packed) { return (size_t)packed[0]; }
-/* Fills so many `rows`, whose texts then point into `packed`. */
-rpg_sheet_affix rpg_unpack_affix(const char *packed, rpg_affix_row *rows);
+/* ---- Packed affixes (affix_packing.c) ---- */
+
+typedef struct rpg_packed_affix {
+  const char *all, *rows;
+  size_t row_count;
+} rpg_packed_affix;
+
+/* The affixes are in the order of their names. */
+rpg_bytes rpg_pack_affixes(const rpg_sheet *sheet, const rpg_sheet_affix *affixes, size_t count);
+/* One of them has that name. */
+rpg_packed_affix rpg_find_packed_affix(const char *all, const char *name);
+/* Fills `row_count` rows, whose texts then point into the packed ones. */
+rpg_sheet_affix rpg_unpack_affix(rpg_packed_affix packed, rpg_affix_row *rows);
+
+/* ---- Params and texts (affix_list.c) ---- */
 
 typedef struct rpg_param_name {
   char text[sizeof "value" + 20];

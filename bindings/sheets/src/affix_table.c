@@ -38,10 +38,11 @@ static rpg_affix_row *push_rows(lua_State *lua, size_t count) {
   return lua_newuserdatauv(lua, count * sizeof(rpg_affix_row), 0);
 }
 
-/* Gives the options of the affix that is packed in its upvalue. */
+/* Takes the name of one of the affixes that are packed in its upvalue, and gives its options. */
 static int unpack_options(lua_State *lua) {
-  const char *packed = lua_tostring(lua, lua_upvalueindex(1));
-  const affix whole = rpg_unpack_affix(packed, push_rows(lua, rpg_packed_row_count(packed)));
+  const rpg_packed_affix packed =
+      rpg_find_packed_affix(lua_tostring(lua, lua_upvalueindex(1)), lua_tostring(lua, 1));
+  const affix whole = rpg_unpack_affix(packed, push_rows(lua, packed.row_count));
   const rpg_affix_def def = push_def(lua, &whole);
   rpg_lua_push_affix_options(lua, &def);
   return 1;
@@ -223,18 +224,23 @@ static void try_affix(rpg_sheet_call *call, const affix *whole) {
 
 /* ---- The whole ---- */
 
-/* "file:row" for each affix. */
-static const char *const *list_places(const rpg_sheet_call *call) {
-  const size_t path_length = strlen(call->path);
-  const size_t size = path_length + 1 + RPG_NUMBER_TEXT_SIZE;
-  const char **places = RPG_SHEET_NEW(&call->sheet, const char *, call->affixes.count);
-  char *place = rpg_sheet_allocate(&call->sheet, call->affixes.count, size);
-  for (size_t i = 0; i < call->affixes.count; i++, place += size) {
-    places[i] = memcpy(place, call->path, path_length);
-    place[path_length] = ':';
-    rpg_number_format(RPG_INT(call->affixes.items[i].first->number), place + path_length + 1);
-  }
-  return places;
+typedef struct place_writer {
+  const affix *affixes;
+  char *text, *row; /* "file:row", and where in that the row begins */
+} place_writer;
+
+static place_writer begin_places(const rpg_sheet_call *call) {
+  const size_t length = strlen(call->path);
+  char *text = RPG_SHEET_NEW(&call->sheet, char, length + 1 + RPG_NUMBER_TEXT_SIZE);
+  memcpy(text, call->path, length);
+  text[length] = ':';
+  return (place_writer){call->affixes.items, text, text + length + 1};
+}
+
+static const char *write_place(void *context, size_t index) {
+  const place_writer *self = context;
+  rpg_number_format(RPG_INT(self->affixes[index].first->number), self->row);
+  return self->text;
 }
 
 /* Pushes the list of their names, and then the engine's first objection, or else nil once all are
@@ -242,19 +248,18 @@ static const char *const *list_places(const rpg_sheet_call *call) {
 static const char *define_all(const rpg_sheet_call *call) {
   lua_State *lua = call->lua;
   const rpg_affix_list *affixes = &call->affixes;
-  rpg_affix_batch batch = {affixes->defs, list_places(call), affixes->count};
+  place_writer places = begin_places(call);
+  rpg_affix_batch batch = {affixes->defs, affixes->count, write_place, &places};
   lua_createtable(lua, (int)affixes->count, 0);
   const int names = lua_gettop(lua);
   lua_pushvalue(lua, RPG_AFFIX_DEFINER_UPVALUE);
   lua_pushvalue(lua, names);
-  lua_createtable(lua, (int)affixes->count, 0);
   for (size_t i = 0; i < affixes->count; i++) {
     lua_pushstring(lua, affixes->defs[i].effect.name);
     lua_rawseti(lua, names, (lua_Integer)i + 1);
-    lua_pushlstring(lua, affixes->items[i].packed.data, affixes->items[i].packed.size);
-    lua_pushcclosure(lua, unpack_options, 1);
-    lua_rawseti(lua, -2, (lua_Integer)i + 1);
   }
+  lua_pushlstring(lua, affixes->packed.data, affixes->packed.size);
+  lua_pushcclosure(lua, unpack_options, 1);
   lua_pushlightuserdata(lua, &batch);
   lua_call(lua, 3, 1);
   return lua_tostring(lua, -1);

@@ -180,7 +180,7 @@ void rpgl_end_batch(rpgl_frame *frame, rpg_status status) {
   const int definitions = lua_gettop(lua);
   rpg_set_module(frame->world, NULL);
   for (lua_Integer i = 1; status == RPG_OK && lua_rawgeti(lua, 1, i) != LUA_TNIL; i++) {
-    lua_rawgeti(lua, 2, i);
+    lua_pushvalue(lua, 2);
     lua_rawset(lua, definitions);
   }
   lua_settop(lua, definitions - 1);
@@ -251,8 +251,10 @@ static int find_definition(rpgl_frame *frame) {
   const int kind = rpgl_choice(frame, rpgl_argument(frame, 1, "kind"), kinds);
   const char *name = rpgl_text(frame, rpgl_argument(frame, 2, "name"));
   push_definitions_of(frame, kinds[kind]);
-  if (lua_getfield(frame->lua, -1, name) == LUA_TFUNCTION)
-    lua_call(frame->lua, 0, 1);
+  if (lua_getfield(frame->lua, -1, name) == LUA_TFUNCTION) {
+    lua_pushstring(frame->lua, name);
+    lua_call(frame->lua, 1, 1);
+  }
   if (lua_istable(frame->lua, -1)) {
     push_copy(frame, lua_gettop(frame->lua));
     return 1;

@@ -17,8 +17,8 @@ void rpgl_begin_effect(rpgl_frame *frame, const rpgl_schema *schema, void *def);
 void rpgl_copy_definition(rpgl_frame *frame);
 int rpgl_end_definition(rpgl_frame *frame, rpg_status status);
 
-/* The same pair for definitions that are made together. Arguments 1 and 2 are lists of their names
- * and of functions that give their options, which have no callbacks. Ending never raises. */
+/* The same pair for definitions that are made together. Argument 1 lists their names, and argument
+ * 2 is a function from a name to its options, which have no callbacks. Ending never raises. */
 void rpgl_begin_batch(rpgl_frame *frame);
 void rpgl_end_batch(rpgl_frame *frame, rpg_status status);
 

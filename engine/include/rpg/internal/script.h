@@ -269,8 +269,11 @@ rpg_cause rpg_cause_of_hit(const rpg_world *world, const rpg_event *hit);
 
 typedef struct rpg_affix_batch {
   const rpg_affix_def *defs; /* none has a callback */
-  const char *const *places; /* for those of the defs, which worlds may share */
   size_t count;
+  /* Stands in for the defs' places, since worlds may share the defs. Its text lasts until the next
+   * call. */
+  const char *(*place_of)(void *context, size_t index);
+  void *context;
 } rpg_affix_batch;
 
 /* As rpg_define_affix() for each. If one fails, none is defined. */

@@ -95,7 +95,7 @@ static rpg_status define_batch(rpg_world *world, const void *given) {
   for (size_t i = 0; i < batch->count; i++) {
     rpg_affix_def def = batch->defs[i];
     const bool is_tier = i > 0 && rpg_is_tier_of(&batch->defs[i - 1], &def);
-    def.effect.place = batch->places[i];
+    def.effect.place = batch->place_of(batch->context, i);
     def.effect.modifiers.count = is_tier ? 0 : def.effect.modifiers.count;
     def.text = is_tier ? NULL : def.text;
     RPG_TRY(rpg_admit_definition(world));

@@ -74,7 +74,7 @@ int64_t rpg_lua_show(lua_State *lua, int index);
  * functions, which return what the engine has against the affixes, or nil. They take no hooks.
  *
  *   define(names, options, batch)    defines all of an rpg_affix_batch, a light userdata, or none.
- *                                    The lists have, for each, its name and a function that gives
+ *                                    `names` is a list, and `options` a function from each name to
  *                                    the options that `rpg.affix` would have taken.
  *   check(def)                       tries an rpg_affix_def, a light userdata; it defines nothing.
  */
