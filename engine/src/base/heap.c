@@ -39,11 +39,11 @@ static bool packs_well(uint32_t pages, size_t block_size) {
   return (uint32_t)rpg_page_bytes(pages) % (uint32_t)block_size <= rpg_page_bytes(pages) / 16;
 }
 
-/* It holds two blocks at least, so that no span goes from full to empty at once. A bin's first is
- * no longer than that, since in a small heap most bins need no more. */
+/* It holds two blocks at least, so that no span goes from full to empty at once. To pack well it
+ * may be longer, but at most doubles its bin, since in a small heap most bins need little. */
 static uint32_t shortest_span(const rpg_bin *bin, size_t block_size) {
   uint32_t pages = rpg_pages_for(2 * block_size);
-  while (bin->pages > 0 && !packs_well(pages, block_size))
+  while (pages < bin->pages && !packs_well(pages, block_size))
     pages++;
   return pages;
 }
@@ -135,8 +135,8 @@ RPG_OUT_OF_LINE static unsigned find_open_bin(rpg_zone *zone, unsigned size_clas
                                               bool within_limit) {
   const bool borrows = zone->bins[size_class].pages == 0 && rpg_pages_are_few(zone->heap);
   const size_t most = borrows ? rpg_class_size(size_class) * 3 / 2 : 0;
-  for (unsigned larger = size_class + 1; larger < RPG_CLASS_COUNT && rpg_class_size(larger) <= most;
-       larger++)
+  const unsigned end = most < RPG_SMALL_MAX ? rpg_class_of(most + 1) : RPG_CLASS_COUNT;
+  for (unsigned larger = size_class + 1; larger < end; larger++)
     if (zone->bins[larger].open)
       return larger;
   return open_span(zone, size_class, within_limit) ? size_class : RPG_CLASS_COUNT;
