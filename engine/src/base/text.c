@@ -113,12 +113,11 @@ size_t rpg_utf8_clip(const char *text, size_t limit) {
 bool rpg_is_utf8(const char *bytes, size_t length) {
   if (length == 0)
     return true;
-  for (const char *end = bytes + length; bytes < end;) {
-    const bool is_ascii = (unsigned char)*bytes < 0x80;
-    const uint32_t character = is_ascii ? (uint32_t)*bytes++ : rpg_utf8_next(&bytes, end);
-    if (character == 0 || character >= RPG_UTF8_MALFORMED)
+  for (const char *end = bytes + length; bytes < end;)
+    if ((signed char)*bytes > 0) /* ASCII, but not zero */
+      bytes++;
+    else if (*bytes == '\0' || rpg_utf8_next(&bytes, end) >= RPG_UTF8_MALFORMED)
       return false;
-  }
   return true;
 }
 

@@ -7,6 +7,33 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum { LEAST_BUCKETS = 128, MOST_BUCKETS_FOR_A_SYMBOL = 8 };
+
+/* Hashes are odd. */
+static rpg_symbol **bucket_of(const rpg_names *names, uint32_t hash) {
+  return &names->buckets[hash / 2 & (names->bucket_count - 1)];
+}
+
+static void add_to_bucket(const rpg_names *names, rpg_symbol *symbol) {
+  rpg_symbol **bucket = bucket_of(names, symbol->name.generation);
+  symbol->same_bucket = *bucket;
+  *bucket = symbol;
+}
+
+void rpg_names_fit_buckets(rpg_names *names) {
+  uint32_t count = LEAST_BUCKETS;
+  while (count < names->symbols.count)
+    count *= 2;
+  if (count <= names->bucket_count && count > names->bucket_count / MOST_BUCKETS_FOR_A_SYMBOL)
+    return;
+  rpg_free(names->zone, (void *)names->buckets, names->bucket_count * sizeof(rpg_symbol *));
+  names->buckets = (rpg_symbol **)rpg_alloc(names->zone, count * sizeof(rpg_symbol *));
+  names->bucket_count = count;
+  for (uint32_t i = 0; i < names->symbols.count; i++)
+    if (names->symbols.items[i] != names->vacancy)
+      add_to_bucket(names, names->symbols.items[i]);
+}
+
 rpg_names *rpg_names_create(rpg_heap *heap) {
   rpg_zone *zone = rpg_zone_create(heap);
   rpg_names *names = rpg_alloc(zone, sizeof *names);
@@ -18,15 +45,18 @@ rpg_names *rpg_names_create(rpg_heap *heap) {
   names->vacancy = rpg_alloc(zone, rpg_symbol_size(0));
   names->vacancy->name.generation = UINT32_MAX - 1; /* hashes are odd */
   names->allowance = RPG_FIRST_ALLOWANCE / 4;       /* the smallest worlds have room for no more */
+  rpg_names_fit_buckets(names);
   return names;
 }
 
 static uint32_t hash_text(const char *text, size_t length) { return XXH32(text, length, 0) | 1U; }
 
 rpg_symbol *rpg_names_look_up(const rpg_names *names, const char *text, size_t length) {
-  rpg_symbol *symbol = rpg_map_get(&names->by_hash, hash_text(text, length));
-  while (symbol != NULL && (symbol->length != length || memcmp(symbol->text, text, length) != 0))
-    symbol = symbol->same_hash;
+  const uint32_t hash = hash_text(text, length);
+  rpg_symbol *symbol = *bucket_of(names, hash);
+  while (symbol != NULL && (symbol->name.generation != hash || symbol->length != length ||
+                            memcmp(symbol->text, text, length) != 0))
+    symbol = symbol->same_bucket;
   return symbol;
 }
 
@@ -46,9 +76,9 @@ static rpg_symbol *add_symbol(rpg_names *names, const char *text, size_t length,
   symbol->parent = parent;
   symbol->length = (uint32_t)length;
   memcpy(symbol->text, text, length);
-  rpg_map_entry *bucket = rpg_map_put(names->zone, &names->by_hash, symbol->name.generation);
-  symbol->same_hash = bucket->pointer;
-  bucket->pointer = symbol;
+  if (names->symbols.count > names->bucket_count)
+    rpg_names_fit_buckets(names);
+  add_to_bucket(names, symbol);
   names->symbols.items[symbol->name.index] = symbol;
   names->new_name_bytes += rpg_symbol_size(length);
   rpg_names_note_growth(names);
@@ -57,15 +87,10 @@ static rpg_symbol *add_symbol(rpg_names *names, const char *text, size_t length,
 
 void rpg_symbol_free(rpg_names *names, rpg_symbol *symbol) {
   assert(names->symbols.items[symbol->name.index] == symbol);
-  rpg_map_entry *bucket = rpg_map_find(&names->by_hash, symbol->name.generation);
-  rpg_symbol *first = bucket->pointer;
-  rpg_symbol **link = &first;
+  rpg_symbol **link = bucket_of(names, symbol->name.generation);
   while (*link != symbol)
-    link = &(*link)->same_hash;
-  *link = symbol->same_hash;
-  bucket->pointer = first;
-  if (first == NULL)
-    rpg_map_erase(&names->by_hash, bucket);
+    link = &(*link)->same_bucket;
+  *link = symbol->same_bucket;
   names->symbols.items[symbol->name.index] = names->vacancy;
   names->first_vacant = (uint32_t)rpg_lesser(names->first_vacant, symbol->name.index);
   while (names->symbols.items[names->symbols.count - 1] == names->vacancy)

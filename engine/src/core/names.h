@@ -12,7 +12,7 @@
 struct rpg_symbol {
   rpg_name name;      /* its generation is its hash, so a name outlives a restore if it can */
   rpg_symbol *parent; /* "debuff", for "debuff.stun" */
-  rpg_symbol *same_hash;
+  rpg_symbol *same_bucket;
   /* What has this name: see rpg_definition_of(). Values are looked up most, so theirs is apart. */
   struct rpg_definition *value, *definitions;
   rpg_symbol *against; /* the tag that a hit gets if its target has this one; or null */
@@ -41,8 +41,9 @@ struct rpg_tags {
 typedef struct rpg_names {
   rpg_zone *zone;
   RPG_ARRAY(rpg_symbol *) symbols;
-  rpg_map by_hash;
-  rpg_map wider_tags; /* (set, tag) -> the set with that tag */
+  rpg_symbol **buckets;  /* by hash */
+  uint32_t bucket_count; /* a power of two, and no fewer than `symbols` */
+  rpg_map wider_tags;    /* (set, tag) -> the set with that tag */
   uint32_t tag_set_count;
   uint32_t filtered_by_count; /* from 1 */
   const rpg_tags *no_tags;
@@ -71,6 +72,7 @@ static inline size_t rpg_tags_size(size_t count) {
 
 /* For the collector. */
 void rpg_symbol_free(rpg_names *names, rpg_symbol *symbol);
+void rpg_names_fit_buckets(rpg_names *names);
 void rpg_tags_free(rpg_names *names, rpg_tags *set);
 
 rpg_names *rpg_names_create(rpg_heap *heap);

@@ -158,7 +158,7 @@ static void sweep_symbols(collector *self) {
     if (symbol != names->vacancy && !is_marked(self, symbol, 1))
       rpg_symbol_free(names, symbol);
   }
-  rpg_map_shrink(names->zone, &names->by_hash);
+  rpg_names_fit_buckets(names);
 }
 
 /* ---- When ---- */
