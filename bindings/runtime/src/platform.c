@@ -63,9 +63,9 @@ bool rpg_platform_real_path(const char *path, char real[RPG_PATH_CAPACITY]) {
   return true;
 }
 
-bool rpg_platform_may_pass_a_link(const char *path, size_t from) {
+bool rpg_platform_is_file_without_links(const char *path, size_t from) {
   (void)path, (void)from;
-  return true;
+  return false;
 }
 
 bool rpg_platform_is_ordinary_file(const char *path) {
@@ -158,19 +158,19 @@ bool rpg_platform_real_path(const char *path, char real[RPG_PATH_CAPACITY]) {
   return realpath(path, real) != NULL;
 }
 
-bool rpg_platform_may_pass_a_link(const char *path, size_t from) {
+bool rpg_platform_is_file_without_links(const char *path, size_t from) {
   char part[RPG_PATH_CAPACITY];
+  struct stat facts = {0};
   for (size_t end = from; path[end] != '\0';) {
     end += 1 + strcspn(path + end + 1, "/");
     if (end >= sizeof part)
-      return true;
+      return false;
     memcpy(part, path, end);
     part[end] = '\0';
-    struct stat facts;
     if (lstat(part, &facts) != 0 || S_ISLNK(facts.st_mode))
-      return true;
+      return false;
   }
-  return false;
+  return S_ISREG(facts.st_mode);
 }
 
 bool rpg_platform_is_ordinary_file(const char *path) {

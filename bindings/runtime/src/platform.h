@@ -36,9 +36,9 @@ bool rpg_platform_replace_file(const char *path, rpg_bytes contents);
 /* The absolute path, with every link followed and '/' between its parts. False if there is nothing
  * there. */
 bool rpg_platform_real_path(const char *path, char real[RPG_PATH_CAPACITY]);
-/* False only if no part of the path from that offset on is a link. It takes fewer calls to the
- * system than the real path. */
-bool rpg_platform_may_pass_a_link(const char *path, size_t from);
+/* Whether it is known to be an ordinary file, with no link among the parts of `path` that begin at
+ * `from`. It is quicker than resolving the path. */
+bool rpg_platform_is_file_without_links(const char *path, size_t from);
 /* Not a folder, and not a pipe or device, which could keep a reader waiting. */
 bool rpg_platform_is_ordinary_file(const char *path);
 

@@ -138,10 +138,10 @@ static bool read_if_present(lua_State *lua, const char *path, const char *name,
       raise_if_unread(lua, path, describe_loader_status(status));
     return status == RPG_OK;
   }
-  if (!rpg_platform_is_ordinary_file(path))
+  const bool is_direct = rpg_platform_is_file_without_links(path, strlen(path) - strlen(name));
+  if (!is_direct && !rpg_platform_is_ordinary_file(path))
     return false;
-  const bool is_inside = !rpg_platform_may_pass_a_link(path, strlen(path) - strlen(name)) ||
-                         lies_in_a_script_folder(runtime, path);
+  const bool is_inside = is_direct || lies_in_a_script_folder(runtime, path);
   raise_if_unread(lua, path,
                   is_inside ? read_disk(runtime, path, contents)
                             : "a link leads out of the script folders");
