@@ -63,7 +63,8 @@ static void set_header(const packer *self, size_t index, size_t value) {
 }
 
 static size_t pack_into(char *packed, const rpg_sheet_affix *affixes, size_t count) {
-  packer self = {.packed = packed, .length = (1 + count) * sizeof(offset)};
+  packer self = {.length = (1 + count) * sizeof(offset)};
+  self.packed = packed;
   set_header(&self, 0, count);
   for (size_t i = 0; i < count; i++) {
     set_header(&self, 1 + i, self.length);

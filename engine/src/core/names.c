@@ -49,7 +49,10 @@ rpg_names *rpg_names_create(rpg_heap *heap) {
   return names;
 }
 
-static uint32_t hash_text(const char *text, size_t length) { return XXH32(text, length, 0) | 1U; }
+static uint32_t hash_text(const char *text, size_t length) {
+  assert(text != NULL);
+  return XXH32(text, length, 0) | 1U;
+}
 
 rpg_symbol *rpg_names_look_up(const rpg_names *names, const char *text, size_t length) {
   const uint32_t hash = hash_text(text, length);

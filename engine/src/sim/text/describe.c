@@ -182,6 +182,7 @@ static rpg_line describe_instance(writer *self, rpg_effect *effect) {
 static rpg_line describe_draft(writer *self, rpg_effect shape, rpg_number_list params,
                                rpg_number remaining) {
   rpg_effect_type *type = shape.type;
+  assert(type != NULL);
   rpg_number numbers[RPG_MAX_PARAMS + RPG_MAX_CAPTURES];
   shape.numbers = numbers;
   for (uint32_t i = 0; i < type->param_count; i++)
