@@ -6,10 +6,15 @@ local PIECE = ("x"):rep(MIB // 64)
 
 local all = {}
 
---- Live data that is quick to make, and that the collector has to look through.
+--- Live data that is quick to make, and that the collector has to look through. It is measured, as a slot's size
+--- follows the word's.
 local function ballast(mebibytes)
-  local row = cases.times(MIB // 64 // 16, function(i) return i end)
-  local rows = cases.times(mebibytes * 64, function() return { table.unpack(row) } end)
+  local row, rows = cases.times(1024, function(i) return i end), {}
+  collectgarbage()
+  local kibibytes = collectgarbage("count") + mebibytes * 1024
+  while collectgarbage("count") < kibibytes do
+    rows[#rows + 1] = { table.unpack(row) }
+  end
   collectgarbage()
   return rows
 end
@@ -28,7 +33,7 @@ all["a call goes on from one slow collection"] = function()
   local rows = ballast(48)
   run(function() make_garbage(20) end)
   cases.equal(#rpg.errors(), 0)
-  cases.equal(#rows, 48 * 64)
+  cases.equal(#rows[1], 1024)
 end
 
 all["a call does not wait for a second"] = function()
@@ -39,7 +44,7 @@ all["a call does not wait for a second"] = function()
   rpg.rule("next", { run = function() make_garbage(10) end })
   rpg.tick()
   cases.equal(#rpg.errors(), 0)
-  cases.equal(#rows, 48 * 64)
+  cases.equal(#rows[1], 1024)
 end
 
 all["running out of memory is reported as that"] = function()
@@ -66,7 +71,7 @@ local function calls_in_a_tick(mebibytes, action)
     end })
   end)
   rpg.tick()
-  cases.equal(#rows, mebibytes * 64)
+  cases.equal(#rows[1], 1024)
   cases.reported("overload", "a tick used more")
   return calls
 end
