@@ -302,7 +302,8 @@ function TestWhatIf.test_a_set_bonus_comes_and_goes_with_its_pieces()
   hero:unequip("head")
   lu.assertEquals({ hero.attack, bonus.valid }, { 10, false })
   rejects(function() rpg.trait("odd", { pieces = "sish" }) end, "did you mean 'sash'")
-  rejects(function() rpg.trait("odd", { pieces = "sash", pieces_needed = 2 }) end, "needs 2 pieces, but has 1")
+  rejects(function() rpg.trait("odd", { pieces = "sash", pieces_needed = 2 }) end, "pieces_needed is 2")
+  rejects(function() rpg.trait("odd", { pieces = { "sash", "sash" } }) end, "'sash' is listed twice")
 end
 
 function TestWhatIf.test_an_item_is_read_anew_each_time_and_its_mistakes_are_named()

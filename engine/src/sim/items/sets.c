@@ -3,36 +3,6 @@
 
 #include "sim/effects/trait.h"
 
-/* ---- Defining ---- */
-
-static rpg_status find_piece(rpg_world *world, const char *name, const rpg_symbol **piece) {
-  rpg_symbol *symbol = NULL;
-  const rpg_definition *base = NULL;
-  RPG_TRY(rpg_symbol_from_text(world, name, "a piece", &symbol));
-  if (rpg_definition_of(symbol, RPG_DEFINITION_AFFIX) == NULL)
-    RPG_FIND_TEXT(base, world, RPG_DEFINITION_ITEM, name);
-  *piece = symbol;
-  return RPG_OK;
-}
-
-rpg_status rpg_set_compile(rpg_world *world, rpg_effect_type *trait, const rpg_trait_def *def) {
-  const size_t count = def->pieces.count;
-  RPG_TRY(rpg_need_items(world, def->pieces.items, count, "pieces"));
-  if (def->pieces_needed > count) {
-    return rpg_fail(world, RPG_ERROR_ARGUMENT, "it needs %u pieces, but has %u",
-                    (unsigned)def->pieces_needed, (unsigned)count);
-  }
-  if (count == 0)
-    return RPG_OK;
-  rpg_set_spec *set =
-      rpg_region_alloc(&trait->definition.region, sizeof *set + count * sizeof(rpg_symbol *));
-  set->pieces_needed = def->pieces_needed == 0 ? (uint32_t)count : def->pieces_needed;
-  for (; set->piece_count < count; set->piece_count++)
-    RPG_TRY(find_piece(world, def->pieces.items[set->piece_count], &set->pieces[set->piece_count]));
-  trait->set = set;
-  return RPG_OK;
-}
-
 /* Its count if the set lacks it. */
 static uint32_t place_in(const rpg_set_spec *set, const rpg_symbol *piece) {
   uint32_t place = 0;
@@ -41,15 +11,45 @@ static uint32_t place_in(const rpg_set_spec *set, const rpg_symbol *piece) {
   return place;
 }
 
+/* ---- Defining ---- */
+
+static rpg_status add_piece(rpg_world *world, rpg_set_spec *set, const char *name) {
+  rpg_symbol *symbol = NULL;
+  const rpg_definition *base = NULL;
+  RPG_TRY(rpg_symbol_from_text(world, name, "a piece", &symbol));
+  if (!rpg_is_defined(world, RPG_DEFINITION_AFFIX, symbol->name))
+    RPG_FIND_TEXT(base, world, RPG_DEFINITION_ITEM, name);
+  if (place_in(set, symbol) < set->piece_count)
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "the piece '%s' is listed twice", name);
+  set->pieces[set->piece_count++] = symbol;
+  return RPG_OK;
+}
+
+rpg_status rpg_set_compile(rpg_world *world, rpg_effect_type *trait, const rpg_trait_def *def) {
+  const size_t count = def->pieces.count;
+  RPG_TRY(rpg_need_items(world, def->pieces.items, count, "pieces"));
+  if (def->pieces_needed > count) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "pieces_needed is %u, but the count of pieces is %u",
+                    (unsigned)def->pieces_needed, (unsigned)count);
+  }
+  if (count == 0)
+    return RPG_OK;
+  rpg_set_spec *set =
+      rpg_region_alloc(&trait->definition.region, sizeof *set + count * sizeof(rpg_symbol *));
+  set->pieces_needed = def->pieces_needed == 0 ? (uint32_t)count : def->pieces_needed;
+  for (size_t i = 0; i < count; i++)
+    RPG_TRY(add_piece(world, set, def->pieces.items[i]));
+  trait->set = set;
+  return RPG_OK;
+}
+
 void rpg_set_enlist(rpg_world *world, rpg_effect_type *bonus) {
   rpg_definitions *definitions = &world->definitions;
   for (uint32_t i = 0; i < bonus->set->piece_count; i++) {
     const rpg_name piece = bonus->set->pieces[i]->name;
     rpg_names_find(world->names, piece)->is_piece = true;
-    if (place_in(bonus->set, bonus->set->pieces[i]) == i) {
-      rpg_age_index_add(definitions->zone, &definitions->bonuses_by_piece, piece.index,
-                        (rpg_aged){bonus, bonus->definition.position});
-    }
+    rpg_age_index_add(definitions->zone, &definitions->bonuses_by_piece, piece.index,
+                      (rpg_aged){bonus, bonus->definition.position});
   }
 }
 
