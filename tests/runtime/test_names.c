@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-#define CHURN "for i = 1, 6000 do e:is('passing.' .. serial + i) end serial = serial + 6000\n"
+/* Enough new names for a collection, even with 32-bit words. */
+#define CHURN "for i = 1, 9000 do e:is('passing.' .. serial + i) end serial = serial + 9000\n"
 
 static void play(scene *self, const char *code) {
   run_script(self, code);
