@@ -1,7 +1,6 @@
 -- Rarities, affix tiers, unique items, sets, drop tables, crafting and odds.
 local rpg = require "rpg"
 local check = require "rpg.internal.check"
-local common = require "rpg.internal.common"
 local crafting = require "rpg.internal.crafting"
 local drop_odds = require "rpg.internal.drop_odds"
 local new_registry = require "rpg.internal.registry"
